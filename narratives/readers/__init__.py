@@ -1,0 +1,33 @@
+"""Read transcripts, as researchers keep them, into a corpus."""
+
+from __future__ import annotations
+
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from narratives.readers.options import ReadOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from narratives.corpus import Corpus
+
+__all__ = ["ReadOptions", "read_corpus"]
+
+
+def read_corpus(path: str | PathLike[str] | pd.DataFrame, **options: Any) -> Corpus:
+    """Read the narratives in a file, in a folder and its subfolders, or in a DataFrame.
+
+    Args:
+        path: Tables (CSV, TSV, XLSX, JSONL), Praat TextGrids, plain text, DOCX, WebVTT, SRT or
+            CHAT. Any of them may be gzipped.
+        **options: The fields of `ReadOptions`.
+
+    Raises:
+        InputError: The input is faulty or can be read in two ways. Whatever is left out or
+            changed without stopping the work is reported as an `InputWarning`.
+    """
+    # Imported late, so that the command's --help does not wait for pandas.
+    from narratives.readers.pipeline import read
+
+    return read(path, ReadOptions(**options))

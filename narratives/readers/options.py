@@ -1,0 +1,42 @@
+"""What a user can say about how to read their files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How to read the narratives. Most files need none of these.
+
+    Attributes:
+        id_column: The column that says which narrative a row belongs to, if it is not called
+            "id". Join two with a plus, as in speaker+case.
+        text_column: The column with what was said, if it is not called "text".
+        case_column: The column with the case or image described, if it is not called "case".
+        speaker_column: The column with who spoke, if it is not called "speaker".
+        sheet: The sheet to read from an Excel workbook that has several tables.
+        tier: The tier to read from Praat TextGrids that have several.
+        labels: A table of labels to add, with an id column or with speaker and case columns.
+            The numbers of several raters are averaged.
+        name_pattern: A regular expression that takes speaker and case from each file's name,
+            such as `(?P<speaker>.+)_(?P<case>.+)` for dr01_img07.txt.
+        only_speaker: Keep only what this speaker says.
+        cut_at: A regular expression, in any letter case. Each narrative is cut off where it
+            first matches, and the match is dropped too.
+        encoding: The encoding of text files that are not UTF-8, UTF-16 or Windows-1252.
+        decimal: The decimal mark, for numbers such as 1,234 that can be read in two ways.
+    """
+
+    id_column: str | None = None
+    text_column: str | None = None
+    case_column: str | None = None
+    speaker_column: str | None = None
+    sheet: str | None = None
+    tier: str | None = None
+    labels: Path | None = None
+    name_pattern: str | None = None
+    only_speaker: str | None = None
+    cut_at: str | None = None
+    encoding: str | None = None
+    decimal: Literal["point", "comma"] | None = None
