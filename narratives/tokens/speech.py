@@ -1,0 +1,135 @@
+"""What was said, word by word: a transcript less its tags, fillers, pause marks and fragments."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+# What lies between a word and the one before it, from the closest tie to the hardest break.
+# A HESITATION is an ellipsis, or a comma that may be there only to set off a filler.
+GLUED, HYPHEN, SPACE, SLASH, HESITATION, COMMA, CLAUSE, SENTENCE, TURN = range(9)
+
+
+class Word(NamedTuple):
+    """One spoken word: `form` is `text` in lower case, and `segment` a row of the segments."""
+
+    form: str
+    text: str
+    gap: int
+    segment: int
+
+
+class Segment(NamedTuple):
+    """The fields of a row of `Corpus.segments` that decide its words."""
+
+    row: int
+    text: str
+    speaker: str
+    ends_sentence: bool
+
+
+_EVENTS = (
+    r"(?:(?:long|short|brief) )?(?:pause|silence)|laugh(?:s|ing|ter)?|chuckles?|cough(?:s|ing)"
+    r"|sighs?|inaudible|unintelligible|indistinct|unclear|crosstalk|noise|clears throat"
+)
+_TAG = re.compile(
+    rf"""
+      </?[^\W\d][\w\ :="'-]{{0,60}}(?:(?<!\ )|/)>(?!\d)   # <UNIN/>, but not "<5 mm or >2 cm"
+    | \[[^\[\]\n]{{0,80}}\] | \{{[^{{}}\n]{{0,80}}\}} | \(\([^()\n]{{0,80}}\)\)
+    | \((?:{_EVENTS.replace(" ", "[ ]")})[\ \d:.]*\) | \(\.+\)
+    | (?<!\w)&[-=+~][\w:]+                                # CHAT's fillers, events and fragments
+    | (?:https?://|www\.)\S*[\w/]
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+# `\w` leaves out the combining marks with which many scripts write their vowels.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0x10000)) if unicodedata.category(c)[0] == "M")
+_RUN = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
+_PIECE = re.compile(
+    rf"""
+      (?:[A-Za-z]\.){{2,}}(?![^\W_])                      # e.g., B.C.C.
+    | (?:vs|dr|mr|mrs|ms|approx)\.
+    | {_RUN}(?:(?:['-]|(?<=\d)[.,](?=\d)){_RUN})*(?:[-~](?!-))?
+    | \.{{2,}} | -+ | \n\s*\n | [^\w\s]
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_TYPOGRAPHY = str.maketrans(
+    {"\u2019": "'", "\u02bc": "'", "\u2010": "-", "\u2011": "-", "\u00ad": "", "\u200b": ""}
+)
+_RANGE_DASH = re.compile(r"(?<=\w)\u2013(?=\w)")
+
+_PUNCTUATION = {
+    **dict.fromkeys(".!?\n\u3002\uff01\uff1f\u061f\u0964", SENTENCE),
+    **dict.fromkeys(";:()[]|-\u2013\u2014\u2022\uff1b", CLAUSE),
+    **dict.fromkeys(",\uff0c\u3001\u060c", COMMA),
+    "\u2026": HESITATION,
+    "/": SLASH,
+}
+_FILLER = re.compile(
+    r"u+[hm]+|e+r+m*|e+h+m*|a+h+m*|o+h+|h+m+|m{2,}|m+-?h+m+|m+-m+|u+h+-?h?u+h+|u+m-h+u?m+|huh"
+    r"|sil|sp|spn|xxx|yyy"
+)
+# Millimetres and the emergency room are spelt like fillers.
+_MEASURE = re.compile(r"\d$|^(?:one|two|three|four|five|six|seven|eight|nine|ten|few|several)$")
+_ACRONYMS = frozenset({"ER", "MM"})
+
+_WORD, _DROPPED = -1, -2
+
+
+def spoken_words(segments: Iterable[Segment]) -> list[Word]:
+    """The words of one narrative, each with the kind of break that comes before it."""
+    segments = list(segments)
+    has_lower_case = any(s.text.upper() != s.text and s.text != "sp" for s in segments)
+    words: list[Word] = []
+    gap, hesitated, speaker = TURN, False, None
+    for row, text, who, ends_sentence in segments:
+        pieces = _short_pieces(text) if len(text) < 30 else _pieces(text)
+        if pieces and who != speaker:
+            gap, speaker = TURN, who
+        for kind, form, spelling in pieces:
+            if kind >= 0:
+                gap = max(gap, kind)
+            elif (
+                kind == _WORD
+                or (spelling in _ACRONYMS and has_lower_case)
+                or (form == "mm" and gap == SPACE and _MEASURE.search(words[-1].form))
+            ):
+                if hesitated and gap == COMMA:
+                    gap = HESITATION
+                words.append(Word(form, spelling, gap, row))
+                gap, hesitated = SPACE, False
+            else:
+                hesitated = True
+        if ends_sentence:
+            gap = max(gap, SENTENCE)
+    return words
+
+
+def _pieces(text: str) -> list[tuple[int, str, str]]:
+    if not text.isascii():
+        text = _RANGE_DASH.sub("-", unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY))
+    return [_classify(piece) for piece in _PIECE.findall(_TAG.sub(" ", text))]
+
+
+# Timed tokens bring the same few thousand texts again and again.
+_short_pieces = lru_cache(maxsize=2**16)(_pieces)
+
+
+@lru_cache(maxsize=2**16)
+def _classify(piece: str) -> tuple[int, str, str]:
+    """The kind of a piece (a word, something dropped, or a gap), its form and its spelling."""
+    form = piece.lower()
+    if piece in ("%", "&"):
+        return _WORD, form, piece
+    if not piece[0].isalnum():
+        return HESITATION if piece.startswith("..") else _PUNCTUATION.get(piece[0], SPACE), "", ""
+    if form == "non-":
+        return _WORD, "non", piece[:-1]
+    if piece[-1] in "-~" or _FILLER.fullmatch(form):
+        return _DROPPED, form, piece
+    if piece[-1] == ".":
+        return _WORD, form.replace(".", ""), piece.replace(".", "")
+    return _WORD, form, piece

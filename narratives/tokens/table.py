@@ -1,0 +1,103 @@
+"""Between a corpus's segments and the table of tokens."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from narratives.corpus import Corpus
+from narratives.tokens.speech import COMMA, Segment, Word, spoken_words
+
+
+class Token(NamedTuple):
+    """A word or a concept, spoken from segment `first` to segment `last`."""
+
+    token: str
+    text: str
+    concept: str
+    unit: str
+    negated: bool
+    first: int
+    last: int
+
+
+def concept_token(concept: str, negated: bool) -> str:
+    """What the model sees of a concept."""
+    return f"no {concept}" if negated else concept
+
+
+def narrative_words(corpus: Corpus) -> Iterator[list[Word]]:
+    """The words of each narrative, or of each run of it between concepts already extracted."""
+    segments = corpus.segments
+    columns = (segments[name].tolist() for name in ("text", "speaker", "ends_sentence"))
+    rows = map(Segment, range(len(segments)), *columns)
+    keys = list(zip(segments["id"].tolist(), (segments["concept"] != "").tolist(), strict=True))
+    for (_, extracted), run in groupby(rows, key=lambda segment: keys[segment.row]):
+        if not extracted:
+            yield spoken_words(run)
+
+
+def word_tokens(words: list[Word], stop_words: frozenset[str]) -> list[Token]:
+    """The words off the stop list. One that is said twice running counts once."""
+    tokens: list[Token] = []
+    previous = ""
+    for form, text, gap, segment in words:
+        if form not in stop_words:
+            if form == previous and gap <= COMMA:
+                tokens[-1] = tokens[-1]._replace(last=segment)
+            else:
+                tokens.append(Token(form, text, "", "", False, segment, segment))
+        previous = form
+    return tokens
+
+
+def token_table(corpus: Corpus, found: list[Token], units: Mapping[str, str]) -> pd.DataFrame:
+    """The tokens found in the text and the concepts already extracted, with times and units.
+
+    `units` gives the lexicon's unit for each case-folded concept name.
+    """
+    segments = corpus.segments
+    tokens = sorted([*found, *_extracted(segments, units)], key=attrgetter("first"))
+    table = pd.DataFrame(tokens, columns=list(Token._fields))
+    first, last = (table[name].to_numpy(dtype=np.int64) for name in ("first", "last"))
+    annotated = _first_annotation(segments["unit"].to_numpy(dtype=object), first, last)
+    listed = table["unit"].to_numpy(dtype=object)
+    table = table.assign(
+        id=segments["id"].to_numpy(dtype=object)[first],
+        unit=np.where(annotated != "", annotated, listed),
+        unit_source=np.select([annotated != "", listed != ""], ["annotation", "lexicon"], ""),
+        start=segments["start"].to_numpy(dtype=float)[first],
+        end=segments["end"].to_numpy(dtype=float)[last],
+        segment=first,
+    )
+    table["position"] = table.groupby("id", sort=False).cumcount()
+    types = {
+        "id": str,
+        "position": np.int64,
+        **dict.fromkeys(["token", "text", "concept", "unit", "unit_source"], str),
+        "negated": bool,
+        "start": float,
+        "end": float,
+        "segment": np.int64,
+    }
+    return table[list(types)].astype(types)
+
+
+def _extracted(segments: pd.DataFrame, units: Mapping[str, str]) -> Iterator[Token]:
+    rows = np.flatnonzero(segments["concept"] != "")
+    columns = (segments[name].iloc[rows].tolist() for name in ("concept", "text", "negated"))
+    for row, concept, text, negated in zip(rows.tolist(), *columns, strict=True):
+        unit = units.get(concept.casefold(), "")
+        yield Token(
+            concept_token(concept, negated), text or concept, concept, unit, negated, row, row
+        )
+
+
+def _first_annotation(units: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """The first unit annotated in each span of segments, or ""."""
+    annotated = np.append(np.flatnonzero(units != ""), len(units))
+    nearest = annotated[np.searchsorted(annotated, first)]
+    return np.where(nearest <= last, np.append(units, "")[nearest], "")
