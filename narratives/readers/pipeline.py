@@ -1,37 +1,132 @@
 """From a path to a corpus."""
 
-from typing import Any
+import re
+from os import PathLike
+from pathlib import Path
 
 import pandas as pd
 
 from narratives.corpus import Corpus
 from narratives.errors import InputError
+from narratives.readers import frame
+from narratives.readers.context import Context
+from narratives.readers.files import stem_of
+from narratives.readers.folder import Part, combine, read_folder, read_part
+from narratives.readers.labels import join_labels
 from narratives.readers.options import ReadOptions
+from narratives.readers.rows import to_corpus
+from narratives.readers.spelling import unify
+from narratives.readers.table import to_table
+from narratives.readers.trimming import cut, keep_speaker
 
 
-def read(path: Any, options: ReadOptions) -> Corpus:
-    """Read a CSV file with a row for each narrative or utterance."""
+def read(source: str | PathLike[str] | pd.DataFrame, options: ReadOptions) -> Corpus:
+    """Read the input, then apply the options in the order: names, speaker, cut, labels."""
+    name_pattern, cut_at = _check(options)
+    if isinstance(source, pd.DataFrame):
+        context = Context(options)
+        table = to_table(frame.read_sheet(source), context)
+        parts = [Part("1", table.source, *to_corpus(table, "1", context))]
+    else:
+        path = Path(source).expanduser()
+        if source == "" or not path.exists():
+            raise InputError(f"There is no file or folder '{source}'.")
+        context = Context(options, in_folder=path.is_dir())
+        parts = (
+            read_folder(path, context)
+            if context.in_folder
+            else [read_part(path, stem_of(path), context)]
+        )
+    if name_pattern:
+        parts = [_with_names(part, name_pattern, context) for part in parts]
+    corpus = _with_speakers(unify(combine(parts, context), context))
+    if options.only_speaker is not None:
+        corpus = keep_speaker(corpus, options.only_speaker, context)
+    if cut_at:
+        corpus = cut(corpus, cut_at, context)
+    if options.labels is not None:
+        numbered = any(part.numbered for part in parts)
+        corpus = join_labels(corpus, Path(options.labels).expanduser(), numbered, context)
+    _note_gaps(corpus, context)
+    context.warn()
+    return corpus
+
+
+def _check(options: ReadOptions) -> tuple[re.Pattern[str] | None, re.Pattern[str] | None]:
+    """Find mistakes in the options before any file is read, and compile the two patterns."""
+    if options.decimal not in (None, "point", "comma"):
+        raise InputError(f"--decimal is point or comma, not '{options.decimal}'.")
+    name_pattern = _compile(options.name_pattern, "--name-pattern")
+    if name_pattern and not {*name_pattern.groupindex} <= {"speaker", "case"}:
+        raise InputError("--name-pattern can have only groups called speaker and case.")
+    if name_pattern and not name_pattern.groupindex:
+        raise InputError(
+            "--name-pattern needs a group called speaker or case, "
+            "as in '(?P<speaker>.+)_(?P<case>.+)'."
+        )
+    cut_at = _compile(options.cut_at, "--cut-at")
+    if cut_at and cut_at.search(""):
+        raise InputError(f"--cut-at '{options.cut_at}' matches empty text, and would cut it all.")
+    return name_pattern, cut_at
+
+
+def _compile(pattern: str | None, flag: str) -> re.Pattern[str] | None:
     try:
-        rows = pd.read_csv(path, dtype=str, keep_default_na=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {error}") from error
-    roles = ("id", "text", "case", "speaker")
-    rows = rows.rename(columns={getattr(options, f"{role}_column"): role for role in roles})
-    if "id" not in rows or not {"text", "concept"} & set(rows):
-        raise InputError(f"{path} needs id and text columns: give --id-column and --text-column.")
-    texts = ["id", "text", "speaker", "unit", "concept"]
-    known = rows.reindex(columns=[*texts, "case", "negated", "start", "end"], fill_value="")
-    segments = known[texts].assign(
-        negated=known["negated"].str.lower().isin(["true", "1"]),
-        start=pd.to_numeric(known["start"]).astype(float),
-        end=pd.to_numeric(known["end"]).astype(float),
-        ends_sentence=True,
+        return None if pattern is None else re.compile(pattern, re.IGNORECASE)
+    except re.error as error:
+        raise InputError(f"{flag} '{pattern}' is not a regular expression: {error}.") from error
+
+
+def _with_names(part: Part, pattern: re.Pattern[str], context: Context) -> Part:
+    """Give a file's narratives the speaker and the case that its name holds."""
+    name = part.name if "/" in pattern.pattern.replace("[^/]", "") else Path(part.name).name
+    match = pattern.fullmatch(name)
+    if not match:
+        raise InputError(
+            f"{part.source}: --name-pattern '{pattern.pattern}' does not match '{name}'. "
+            "It must match the whole name, less the ending."
+        )
+    narratives = part.corpus.narratives
+    values = {role: value for role, value in match.groupdict().items() if value}
+    for role in values:
+        if narratives[role].replace("", None).nunique() > 1:
+            context.note(
+                f"--name-pattern replaced the several values of {role} in {{some}} with one.",
+                [part.source],
+            )
+    return part._replace(corpus=Corpus(narratives.assign(**values), part.corpus.segments))
+
+
+def _with_speakers(corpus: Corpus) -> Corpus:
+    """Give a narrative its only speaker, and give its speaker to segments that have none."""
+    narratives, segments = corpus.narratives, corpus.segments
+    named = segments.loc[segments["speaker"] != "", ["id", "speaker"]].drop_duplicates()
+    alone = named.drop_duplicates("id", keep=False).set_index("id")["speaker"]
+    own = narratives["speaker"]
+    own = own.where(own != "", alone.reindex(own.index, fill_value=""))
+    # In a dialogue, a turn without a name could be anybody's.
+    monologues = own.drop(named["id"].unique())
+    usual = pd.concat([alone, monologues]).reindex(segments["id"], fill_value="").to_numpy()
+    speakers = segments["speaker"].where(segments["speaker"] != "", usual)
+    return Corpus(narratives.assign(speaker=own), segments.assign(speaker=speakers))
+
+
+def _note_gaps(corpus: Corpus, context: Context) -> None:
+    narratives, segments = corpus.narratives, corpus.segments
+    context.note(
+        f"Empty narratives ({{n}} of {len(corpus):,}): {{some}}.",
+        narratives.index[~narratives.index.isin(segments["id"].unique())],
     )
-    if "concept" in rows:
-        segments = segments[segments["concept"] != ""]
-    labels = rows.drop(columns=[*known, "position"], errors="ignore")
-    for name in labels:
-        if pd.to_numeric(labels[name], errors="coerce").notna().all():
-            labels[name] = pd.to_numeric(labels[name])
-    narratives = known[["id", "case", "speaker"]].join(labels).groupby("id", sort=False).first()
-    return Corpus(narratives, segments[segments["text"] + segments["concept"] != ""])
+    voices = segments.loc[segments["speaker"] != "", ["id", "speaker"]].drop_duplicates()
+    shared = voices[voices["id"].duplicated(keep=False)]
+    context.note(
+        f"Narratives with several speakers ({shared['id'].nunique():,}) are read with everyone's "
+        "words: {some}. Keep one side with --only-speaker, or part them with --id-column.",
+        shared["speaker"].unique(),
+    )
+    for role in ("case", "speaker"):
+        unknown = (narratives[role] == "") & ~narratives.index.isin(shared["id"])
+        if (narratives[role] != "").any():
+            context.note(
+                f"Some narratives have no {role} ({{n}}): {{some}}.", narratives.index[unknown]
+            )

@@ -1,0 +1,96 @@
+"""Open a user's file as bytes or as text."""
+
+import gzip
+import io
+import unicodedata
+import zipfile
+import zlib
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from narratives.errors import InputError
+
+MAX_BYTES = 500_000_000
+
+
+def suffix_of(path: Path) -> str:
+    """The ending that tells the format, in lower case: ".csv" for Study.CSV.gz."""
+    return _unzipped(path).suffix.lower()
+
+
+def stem_of(path: Path) -> str:
+    """The name less its endings: "Study" for Study.CSV.gz."""
+    return unicodedata.normalize("NFC", _unzipped(path).stem)
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a file, unpacked if its name ends in .gz."""
+    try:
+        _check_size(path, path.stat().st_size)
+        if path.suffix.lower() != ".gz":
+            return path.read_bytes()
+        with gzip.open(path) as stream:
+            data = stream.read(MAX_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is cut short or is not a gzip file. Pack it again.") from error
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
+    _check_size(path, len(data))
+    return data
+
+
+def read_text(path: Path, encoding: str | None) -> str:
+    """The text of a file, with LF line ends and composed accents."""
+    data = read_bytes(path)
+    text = None
+    if encoding:
+        try:
+            text = data.decode(encoding)
+        except LookupError as error:
+            raise InputError(f"--encoding {encoding} is unknown. Try, say, cp1250.") from error
+        except UnicodeError as error:
+            raise InputError(f"{path} is not in --encoding {encoding}: {error}.") from error
+    # The default threshold rejects sound tables, which have more punctuation than prose.
+    elif match := from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10.0, preemptive_behaviour=False
+    ).best():
+        text = str(match)
+    if text is None or "\0" in text:
+        raise InputError(
+            f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+            "Save it as UTF-8, or name its encoding with --encoding."
+        )
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
+
+
+def read_office(path: Path) -> io.BytesIO:
+    """The content of an XLSX or DOCX file, which is a zip archive."""
+    stream = io.BytesIO(read_bytes(path))
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            _check_size(path, sum(member.file_size for member in archive.infolist()))
+    except zipfile.BadZipFile as error:
+        raise not_office(path) from error
+    return stream
+
+
+def not_office(path: Path) -> InputError:
+    """The error for an XLSX or DOCX file that its library cannot open."""
+    return InputError(
+        f"{path} is damaged, has a password, or is not a {suffix_of(path)} file. "
+        f"Open it and save it again as {suffix_of(path)}."
+    )
+
+
+def _unzipped(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{path} holds more than {MAX_BYTES // 10**6} MB, the limit for one file. "
+            "Split it, and give the folder."
+        )

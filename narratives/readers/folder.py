@@ -1,0 +1,135 @@
+"""Read every transcript in a folder."""
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from narratives.corpus import Corpus
+from narratives.errors import InputError
+from narratives.readers.context import Context, some
+from narratives.readers.files import stem_of, suffix_of
+from narratives.readers.formats import SUFFIXES, read_file
+from narratives.readers.rows import to_corpus
+from narratives.readers.segments import COLUMNS, one_narrative
+from narratives.readers.table import NotATable, Sheet, to_table
+
+_NOT_TRANSCRIPTS = re.compile(r"read_?me|licen[cs]e", re.IGNORECASE)
+_HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+class Part(NamedTuple):
+    """One file's narratives.
+
+    Attributes:
+        name: The file's name less its ending, after any subfolders.
+        source: How messages name the file.
+        corpus: Its narratives.
+        numbered: Whether their ids are merely row numbers.
+    """
+
+    name: str
+    source: str
+    corpus: Corpus
+    numbered: bool
+
+
+def read_part(path: Path, name: str, context: Context) -> Part:
+    """Read one file."""
+    content = read_file(path, context)
+    if isinstance(content, Sheet):
+        return Part(name, str(path), *to_corpus(to_table(content, context), name, context))
+    return Part(name, str(path), one_narrative(name, content), numbered=False)
+
+
+def read_folder(folder: Path, context: Context) -> list[Part]:
+    """Read the files of a folder and its subfolders in the order of their names."""
+    labels = Path(context.options.labels).expanduser().resolve() if context.options.labels else None
+    files = [path for path in _files(folder) if path.resolve() != labels]
+    names = _names([path for path in files if _may_be_transcript(path)])
+    passed_over = [path.relative_to(folder).as_posix() for path in files if path not in names]
+    parts, suffixes = [], set()
+    fault: InputError | None = None
+    for path, name in names.items():
+        try:
+            parts.append(read_part(path, name, context))
+            suffixes.add(suffix_of(path))
+        except NotATable as error:
+            fault = fault or error
+            context.note(
+                "Tables with no rows or no text column ({n}) were passed over: {some}. "
+                "Give --text-column if they hold narratives, or --labels if they hold labels.",
+                [path.relative_to(folder).as_posix()],
+            )
+    if not parts:
+        raise fault or InputError(
+            f"{folder} has no transcripts. They are files that end in {some(SUFFIXES, 20)}."
+        )
+    context.note("Files that are not transcripts ({n}) were passed over: {some}.", passed_over)
+    if len(suffixes) > 1:
+        context.note(
+            "The folder has files of several formats, and all were read as narratives: {some}.",
+            sorted(suffixes),
+        )
+    return parts
+
+
+def combine(parts: list[Part], context: Context) -> Corpus:
+    """Put the narratives of several files together."""
+    owners: dict[str, str] = {}
+    for part in parts:
+        for name in part.corpus.narratives.index:
+            if owners.setdefault(name, part.source) != part.source:
+                raise InputError(
+                    f"{owners[name]} and {part.source} both have a narrative '{name}'. Move one "
+                    "file out of the folder, or make the ids differ, as --id-column speaker+case "
+                    "may."
+                )
+    narratives = pd.concat([part.corpus.narratives for part in parts])
+    for name, column in narratives.items():
+        if column.dtype.kind == "O":
+            if len({isinstance(value, str) for value in column.dropna()}) > 1:
+                context.note(
+                    "Labels that are numbers in some files and not in others are kept as text: "
+                    "{some}.",
+                    [str(name)],
+                )
+            narratives[name] = column.map(_as_text, na_action="ignore")
+    segments = pd.concat([part.corpus.segments for part in parts], ignore_index=True)
+    for name in segments.columns.difference(COLUMNS):
+        segments[name] = segments[name].fillna("")
+    return Corpus(narratives, segments)
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else f"{value:.15g}"
+
+
+def _may_be_transcript(path: Path) -> bool:
+    return suffix_of(path) in SUFFIXES and not _NOT_TRANSCRIPTS.fullmatch(stem_of(path))
+
+
+def _names(files: list[Path]) -> dict[Path, str]:
+    """Each file's path from the deepest folder that holds them all, less its ending."""
+    top = os.path.commonpath([path.parent for path in files]) if files else ""
+    names = [(path.parent.relative_to(top) / stem_of(path)).as_posix() for path in files]
+    return {
+        path: unicodedata.normalize("NFC", name) for path, name in zip(files, names, strict=True)
+    }
+
+
+def _files(folder: Path) -> list[Path]:
+    """Every file that is not hidden, and every link to a folder, which is not followed."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename} cannot be opened: {error.strerror}.") from error
+
+    found = []
+    for parent, folders, files in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        found += [Path(parent, name) for name in files + links if not name.startswith(_HIDDEN)]
+    return sorted(found, key=lambda path: path.parts)

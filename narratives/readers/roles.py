@@ -1,0 +1,137 @@
+"""Decide what a table's rows are, and which narrative each belongs to."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from narratives.errors import InputError
+from narratives.readers.columns import TOKEN_NAMES, chosen_columns, column_named, plain
+from narratives.readers.context import Context, some
+from narratives.readers.numbers import to_seconds
+from narratives.readers.table import NotATable, Table
+
+
+class Roles(NamedTuple):
+    """The columns that make up the id, and the column for each other role that has one."""
+
+    id: list[str]
+    columns: dict[str, str]
+
+
+def find_roles(table: Table, context: Context) -> Roles:
+    """Match the columns of a table of narratives to their roles."""
+    header, options = list(table.cells), context.options
+    wanted = {
+        role: chosen_columns(role, header, options) for role in ("text", "id", "case", "speaker")
+    }
+    # A column can be both the id and the case, but has no second role by its name alone.
+    free = [name for name in header if not any(name in wanted[role] for role in wanted)]
+    found = {}
+    for role in (*wanted, "concept", "negated", "unit", "start", "end", "position"):
+        if wanted.get(role):
+            found[role] = wanted[role][0]
+        elif role in wanted and (choice := getattr(options, f"{role}_column")):
+            raise (NotATable if role == "text" else InputError)(
+                f"{table.source} has no column '{choice}'. "
+                f"Give --{role}-column one of {some(header, 20)}."
+            )
+        elif name := column_named(
+            role, header if role in ("case", "speaker") else free, table.source
+        ):
+            found[role] = name
+        if role == "concept" and not found.keys() & {"text", "concept"}:
+            raise NotATable(
+                f"{table.source} has no column called text, token or concept. Name the one with "
+                f"the speech with --text-column; the header seems to be {some(header, 20)}."
+            )
+    if wanted["text"]:
+        found.pop("concept", None)
+    if "concept" not in found:
+        found.pop("negated", None)
+    if table.cells.empty:
+        raise NotATable(f"{table.source} has no rows below its header.")
+    if "text" in found and not wanted["text"]:
+        _check_text(table, found)
+    named_id = found.pop("id", None)
+    return Roles(wanted["id"] or ([named_id] if named_id else []), found)
+
+
+def find_ids(table: Table, roles: Roles, name: str, context: Context) -> pd.Series | None:
+    """The id of each row; None if each row is a narrative that has no id."""
+    if not roles.id:
+        whole_file = _is_one_narrative(table, roles.columns, context)
+        return pd.Series(name, index=table.cells.index, dtype=object) if whole_file else None
+    for column in roles.id:
+        blank = table.cells[column] == ""
+        if blank.any():
+            raise table.error(
+                blank.idxmax(),
+                f"the column '{column}' is empty, so the row belongs to no narrative. Fill it in "
+                "on every row (merged cells too), delete the row, or give another --id-column.",
+            )
+    parts = table.cells[roles.id]
+    if len(roles.id) == 1:
+        return parts[roles.id[0]]
+    ids = parts[roles.id[0]].str.cat(parts[roles.id[1:]], sep="_").astype(object)
+    clash = ids.duplicated() & ~parts.duplicated()
+    if clash.any():
+        raise table.error(
+            clash.idxmax(),
+            f"--id-column gives '{ids[clash].iloc[0]}' to two narratives. Add a column of ids.",
+        )
+    return ids
+
+
+def _check_text(table: Table, found: dict[str, str]) -> None:
+    """Refuse a column that has the name of a role but not its content."""
+    top = table.cells.head(1000)
+    words = {name: column.str.split().str.len().mean() for name, column in top.items()}
+    text = found["text"]
+    if "concept" in found:
+        if "negated" not in found and words[text] > 6:
+            raise InputError(
+                f"{table.source} has both running text and a concept column. Give --text-column "
+                f"{text} to read the text, or delete that column to read the concepts."
+            )
+        return
+    longest = max(words, key=words.__getitem__)
+    if plain(text) not in ("text", *TOKEN_NAMES) and words[text] <= 2 < words[longest]:
+        raise InputError(
+            f"{table.source}: the speech may be in the column '{text}' or in '{longest}'. "
+            "Choose with --text-column."
+        )
+
+
+def _is_one_narrative(table: Table, found: dict[str, str], context: Context) -> bool:
+    """Whether a table with no ids is one narrative, rather than one a row."""
+    cells = table.cells
+    cases = cells[found["case"]].nunique() if "case" in found else 0
+    tokens = "concept" in found or plain(found["text"]) in TOKEN_NAMES
+    pieces = tokens or bool(found.keys() & {"start", "end", "unit"})
+    if "start" in found:
+        starts = pd.Series(to_seconds(table, cells[found["start"]], context)).dropna()
+        continuous = starts.is_monotonic_increasing
+    else:
+        continuous = context.in_folder
+    if cases <= 1 and continuous and (pieces or context.in_folder):
+        context.note(
+            "With no id column, each of these tables ({n}) is read as one narrative: {some}. "
+            "If they hold several, give --id-column.",
+            [table.source],
+        )
+        return True
+    if pieces:
+        raise InputError(
+            f"{table.source} has rows that are parts of narratives, and no id column to say which "
+            f"belong together. Give --id-column one of {some(cells, 20)}, or two as in "
+            "speaker+case."
+        )
+    keys = [found[role] for role in ("speaker", "case") if role in found]
+    distinct = "case" in found and not cells.duplicated(keys).any()
+    if not distinct and cells.shape[1] > 1:
+        context.note(
+            "With no id column, each row of {some} is read as a whole narrative. If rows belong "
+            "together, give --id-column, as in --id-column speaker+case.",
+            [table.source],
+        )
+    return False
