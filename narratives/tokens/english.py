@@ -28,3 +28,23 @@ STOP_WORDS = word_set(
     ok okay yeah yep alright % &
     """
 )
+
+# Words that end a phrase, and are never a term or a gap in a lexicon.
+FUNCTION_WORDS = STOP_WORDS | word_set(
+    """
+    no not non none never nor neither without or but if because although though however whereas
+    unless until since yet either whether only even still rather quite really more most less least
+    can could may might must should would maybe perhaps like well yes one many much few
+    """
+)
+
+# Two-letter words and everyday initials. A dictionary is no guide here: it lists most pairs.
+SHORT_WORDS = word_set(
+    """
+    ab ad ah ai al am an as at ax be by cc cd cm co cv dc do dr ed eg eh em en er ex ft go gp ha he
+    hi hr id ie if in is it kg la lb lo lp ma md me mg ml mm mr ms my no of oh ok on op or os ox oz
+    pa pc pe pi pm pr ps pt re so st ta to tv uh uk um up us vs we ya yo yr
+    """
+)
+
+EVERYDAY_TERMS = word_set("")

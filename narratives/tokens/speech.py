@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 # What lies between a word and the one before it, from the closest tie to the hardest break.
 # A HESITATION is an ellipsis, or a comma that may be there only to set off a filler.
-GLUED, HYPHEN, SPACE, SLASH, HESITATION, COMMA, CLAUSE, SENTENCE, TURN = range(9)
+GLUED, HYPHEN, SPACE, HESITATION, SLASH, COMMA, CLAUSE, SENTENCE, TURN = range(9)
 
 
 class Word(NamedTuple):
@@ -50,7 +50,7 @@ _RUN = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
 _PIECE = re.compile(
     rf"""
       (?:[A-Za-z]\.){{2,}}(?![^\W_])                      # e.g., B.C.C.
-    | (?:vs|dr|mr|mrs|ms|approx)\.
+    | (?:vs|dr|mr|mrs|approx)\.
     | {_RUN}(?:(?:['-]|(?<=\d)[.,](?=\d)){_RUN})*(?:[-~](?!-))?
     | \.{{2,}} | -+ | \n\s*\n | [^\w\s]
     """,
