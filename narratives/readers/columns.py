@@ -40,6 +40,12 @@ def header_score(cells: Sequence[str], options: ReadOptions) -> int:
     return known + len(names & wanted)
 
 
+def names_speech(cells: Sequence[str], options: ReadOptions) -> bool:
+    """Whether a row has the name of a column of speech or concepts."""
+    names = {*NAMES["text"], "concept", plain(options.text_column or "text")}
+    return any(plain(cell) in names and not cell.rstrip().endswith(":") for cell in cells)
+
+
 def chosen_columns(role: str, header: Sequence[str], options: ReadOptions) -> list[str]:
     """The columns that the user's option names for a role; none if any of them is missing."""
     choice = getattr(options, f"{role}_column") if role in _CHOSEN else None

@@ -41,7 +41,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path, encoding: str | None) -> str:
-    """The text of a file, with LF line ends and composed accents."""
+    """The text of a file, tidied."""
     data = read_bytes(path)
     text = None
     if encoding:
@@ -51,18 +51,24 @@ def read_text(path: Path, encoding: str | None) -> str:
             raise InputError(f"--encoding {encoding} is unknown. Try, say, cp1250.") from error
         except UnicodeError as error:
             raise InputError(f"{path} is not in --encoding {encoding}: {error}.") from error
-    # The default threshold rejects sound tables, which have more punctuation than prose.
-    elif match := from_bytes(
+    # The library's measure of mess is made for prose. On short tables its default threshold
+    # rejects sound files, and its `best` can rank garbled Windows-1252 above valid UTF-8.
+    elif matches := from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10.0, preemptive_behaviour=False
-    ).best():
-        text = str(match)
+    ):
+        text = str(min(matches, key=lambda match: match.encoding == "cp1252"))
     if text is None or "\0" in text:
         raise InputError(
             f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Save it as UTF-8, or name its encoding with --encoding."
         )
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text)
+    return tidy(text)
+
+
+def tidy(text: str) -> str:
+    """Even out what a reader cannot see: line ends, no-break spaces and how accents are stored."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
+    return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
 
 
 def read_office(path: Path) -> io.BytesIO:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from narratives.errors import InputError
 from narratives.readers import chat, delimited, jsonl, plain, subtitles, textgrid, word, xlsx
-from narratives.readers.columns import header_score
+from narratives.readers.columns import header_score, names_speech
 from narratives.readers.context import Context
 from narratives.readers.files import read_text, suffix_of
 from narratives.readers.segments import Speech
@@ -52,6 +52,7 @@ def read_sheet(path: Path, context: Context, sheet: str | None = None) -> Sheet:
 
 def _is_table(text: str, context: Context) -> bool:
     separator, header = delimited.sniff(text, context.options)
-    score = header_score(header, context.options)
+    if separator == "\t" and len(header) > 1 and names_speech(header, context.options):
+        return True
     # Prose has commas too, so there it takes two known names to make a header.
-    return len(header) > 1 and score >= (1 if separator == "\t" else 2)
+    return header_score(header, context.options) >= 2

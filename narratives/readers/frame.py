@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from narratives.readers.files import tidy
 from narratives.readers.table import Sheet
 
 
@@ -20,4 +21,4 @@ def _cell(value: Any) -> str:
     if isinstance(value, pd.Timedelta):
         value = value.total_seconds()
     # One missing value makes pandas hold a column of whole numbers as floats.
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return str(value).removesuffix(".0") if isinstance(value, float) else tidy(str(value))

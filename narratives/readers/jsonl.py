@@ -1,13 +1,12 @@
 """JSON Lines: one object a line."""
 
 import json
-import unicodedata
 from pathlib import Path
 from typing import Any
 
 from narratives.errors import InputError
 from narratives.readers.columns import header_score
-from narratives.readers.files import read_text
+from narratives.readers.files import read_text, tidy
 from narratives.readers.options import ReadOptions
 from narratives.readers.table import Sheet
 
@@ -43,5 +42,5 @@ def _record(line: str, place: str, options: ReadOptions) -> dict[str, str]:
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return unicodedata.normalize("NFC", value)
+        return tidy(value)
     return "" if value is None else json.dumps(value, ensure_ascii=False)

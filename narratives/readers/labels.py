@@ -35,12 +35,22 @@ def join_labels(corpus: Corpus, path: Path, numbered: bool, context: Context) ->
     for role in given.columns.difference(["id", *keys]):
         values = _per_narrative(given[role].where(given[role] != ""), pairs, narratives, context)
         old = narratives[role]
+        other = (
+            values.notna() & (old != "") & (old.map(_loosely) != values.fillna("").map(_loosely))
+        )
+        if role == "case" and other.any():
+            name = other.idxmax()
+            raise InputError(
+                f"{table.source} says that '{name}' is about case '{values[name]}', and the "
+                f"narratives say '{old[name]}'. Correct it, or delete the id column from the "
+                "labels to join by speaker and case."
+            )
         context.note(
             f"The {role} in --labels replaced another {role} for some narratives ({{n}}): "
             "{some}.",
-            narratives.index[values.notna() & (old != "") & (old != values)],
+            narratives.index[other],
         )
-        narratives[role] = values.fillna(old).astype(str)
+        narratives[role] = old.mask(other | (old == ""), values.fillna("")).astype(str)
     for name in table.cells.columns.difference([*used, rater], sort=False):
         if label_name(name) in narratives:
             raise InputError(

@@ -25,7 +25,8 @@ _SIMPLE = re.compile(r"\d+[.,]?\d*", re.ASCII)
 _TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 _CODE = re.compile(r"0\d+|\d{16,}")  # 007, or more digits than a float keeps
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]\d(?:[.,]\d+)?)", re.ASCII)
-_SIGNS = str.maketrans("\u2212\u00a0\u202f\u2019", "-  '")
+_FULL_WIDTH = {ord(sign) + 0xFEE0: ord(sign) for sign in "0123456789.,%+-"}
+_SIGNS = str.maketrans("\u2212\u2009\u202f\u2019", "-  '") | _FULL_WIDTH
 
 
 def to_label(table: Table, cells: pd.Series, context: Context) -> pd.Series:

@@ -1,5 +1,6 @@
 """Find the header in rows of cells, whatever format they came from."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from narratives.readers.options import ReadOptions
 from narratives.spreadsheets import unescape
 
 HEADER_WITHIN = 30  # rows that are not empty
+_TOTALS = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
 class NotATable(InputError):
@@ -104,7 +106,21 @@ def to_table(sheet: Sheet, context: Context) -> Table:
     )
     index = pd.RangeIndex(first, first + len(body))
     cells = pd.DataFrame(dict(zip(names, columns.values(), strict=True)), index, dtype=object)
-    return Table(sheet.source, cells[filled & ~repeats_header], sheet.typed, sheet.semicolons)
+    cells = cells[filled & ~repeats_header]
+    if len(cells) > 1 and _is_footer(cells.iloc[-1].tolist()):
+        context.note(
+            "A last row of totals is not a narrative, and was left out: {some}.",
+            [f"row {cells.index[-1]} of {sheet.source}"],
+        )
+        cells = cells.iloc[:-1]
+    return Table(sheet.source, cells, sheet.typed, sheet.semicolons)
+
+
+def _is_footer(row: list[str]) -> bool:
+    first, *rest = row
+    return (
+        "" in rest and bool(_TOTALS.fullmatch(first)) and not re.search(r"[^\W\d]", "".join(rest))
+    )
 
 
 def _even_rows(sheet: Sheet, place: int, context: Context) -> list[list[str]]:
@@ -113,6 +129,8 @@ def _even_rows(sheet: Sheet, place: int, context: Context) -> list[list[str]]:
     body = sheet.rows[place + 1 :]
     for offset in [offset for offset, row in enumerate(body) if len(row) != width]:
         row, number = body[offset], sheet.first_row + place + 1 + offset
+        if row == ["```"]:  # the end of a table that was copied from a page of Markdown
+            row = []
         if "".join(row[width:]).strip():
             raise InputError(
                 f"{sheet.source}, row {number}: it has {len(row)} cells, and the header (row "

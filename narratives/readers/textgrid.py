@@ -91,12 +91,12 @@ def _choose(
         filled = [tier for tier in tiers if _spans(tier) and tier not in units]
         if not filled:
             return None
-        named = [tier for tier in filled if _is_named(tier, _SPEECH_TIERS)]
+        named = [tier for tier in tiers if _is_named(tier, _SPEECH_TIERS)]
         found = named if len(named) == 1 else filled
         problem = "has several tiers that may hold the speech"
         context.note(
             "Of several tiers, the one called {some} was read. Choose another with --tier.",
-            [f"'{tier['name']}'" for tier in found if len(filled) > 1],
+            [f"'{tier['name']}'" for tier in found if len(tiers) - len(units) > 1],
         )
     if len(found) != 1:
         names = [f"{number} '{tier['name']}'" for number, tier in enumerate(tiers, start=1)]

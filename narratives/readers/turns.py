@@ -42,6 +42,10 @@ def with_speakers(lines: Sequence[Speech], context: Context) -> list[Speech]:
         laid_out and max(names.values()) > 1
     ):
         return list(lines)
+    context.note(
+        "Names that open a line were read as speakers, not as speech: {some}.",
+        [match["name"] for match in openings if match],
+    )
     turns: list[Speech] = []
     speaker, start = "", np.nan
     for line, match in zip(lines, openings, strict=True):

@@ -1,13 +1,12 @@
 """Word documents."""
 
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from narratives.readers.columns import NAMES, plain
+from narratives.readers.columns import names_speech
 from narratives.readers.context import Context
-from narratives.readers.files import not_office, read_office
+from narratives.readers.files import not_office, read_office, tidy
 from narratives.readers.segments import Speech
 from narratives.readers.table import Sheet, find_header
 from narratives.readers.turns import with_speakers
@@ -61,8 +60,7 @@ def read_document(path: Path, context: Context) -> list[Speech] | Sheet:
 
 def _has_header(rows: list[list[str]], context: Context) -> bool:
     place, score = find_header(rows, context.options)
-    names = {*NAMES["text"], "concept", plain(context.options.text_column or "text")}
-    return score > 0 and any(plain(cell) in names for cell in rows[place])
+    return score > 0 and names_speech(rows[place], context.options)
 
 
 def _table_lines(rows: list[list[str]]) -> Iterator[str]:
@@ -81,4 +79,4 @@ def _cell_text(cell: Any) -> str:
 
 def _text(paragraph: Any) -> str:
     text = "".join(run.text for run in paragraph.xpath(_RUNS))
-    return unicodedata.normalize("NFC", text).strip()
+    return tidy(text).strip()

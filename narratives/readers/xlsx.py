@@ -3,14 +3,13 @@
 import datetime
 import io
 import re
-import unicodedata
 import warnings
 from pathlib import Path
 from typing import Any
 
 from narratives.errors import InputError
 from narratives.readers.context import Context, some
-from narratives.readers.files import not_office, read_office
+from narratives.readers.files import not_office, read_office, tidy
 from narratives.readers.table import Sheet, find_header
 
 
@@ -88,13 +87,17 @@ def _shown(cell: Any) -> str:
     value = cell.value
     if value is None:
         return ""
+    if isinstance(value, datetime.time):
+        value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
     if isinstance(value, datetime.timedelta):
         minutes, seconds = divmod(value.total_seconds(), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}"
+        # Excel stores a typed 1:02 as hours and minutes; whoever typed it meant what they see.
+        return f"{clock}:{seconds:06.3f}" if seconds or "s" in cell.number_format.lower() else clock
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return unicodedata.normalize("NFC", str(value).replace("_x000D_", ""))
+        return tidy(str(value).replace("_x000D_", ""))
     if "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
         return f"{value * 100:.15g}%"
     if value == int(value):
