@@ -1,6 +1,7 @@
 """Numbers and times, as they are written in different countries."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,6 @@ _NUMBER = {
     for mark, other in (".,", ",.")
 }
 _TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
-_SIMPLE = re.compile(r"\d+[.,]?\d*", re.ASCII)
 _TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 _CODE = re.compile(r"0\d+|\d{16,}")  # 007, or more digits than a float keeps
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]\d(?:[.,]\d+)?)", re.ASCII)
@@ -57,6 +57,8 @@ def to_label(table: Table, cells: pd.Series, context: Context) -> pd.Series:
 
 def to_seconds(table: Table, cells: pd.Series, context: Context) -> np.ndarray:
     """A column of seconds or of clock times such as 1:02.5; NaN where it is blank."""
+    if (plain := _plain_seconds(cells)) is not None:
+        return plain
     given = [cell for cell in cells.unique() if cell not in MISSING]
     clocks = {}
     for cell in given:
@@ -74,16 +76,23 @@ def narrow(values: pd.Series) -> pd.Series:
     return values.astype("int64") if whole else values
 
 
+def _plain_seconds(cells: pd.Series) -> np.ndarray | None:
+    """Convert at once a column of digits with one decimal mark, as a long table has; else None."""
+    lines = "\n".join(cells.tolist())
+    for mark in ".,":
+        if re.fullmatch(rf"[0-9{mark}\n]*", lines) and _shows_mark(cells.head(1000), mark):
+            with suppress(ValueError):
+                numbers = [float(cell or "nan") for cell in lines.replace(",", ".").split("\n")]
+                return np.array(numbers) if len(numbers) == len(cells) else None
+    return None
+
+
 def _parse(table: Table, cells: pd.Series, given: list[str], context: Context) -> dict[str, float]:
     values = {}
     decided: dict[str, str] = {}
     for cell in given:
-        # Nearly every time in a long table is of the simple kind, which spares the other patterns.
-        if _SIMPLE.fullmatch(cell):
-            number, mark = cell, "," if "," in cell else "."
-        else:
-            number = _bare(cell)
-            mark = _marks(number)[:1]
+        number = _bare(cell)
+        mark = "." if cell.isascii() and cell.isdigit() else _marks(number)[:1]
         if not mark:
             raise table.error(
                 _row(cells, cell),

@@ -85,13 +85,12 @@ def to_table(sheet: Sheet, context: Context) -> Table:
     filled = np.zeros(len(body), dtype=bool)
     repeats_header = np.full(len(body), len(header) > 1)
     for number, name in enumerate(header):
-        codes, spellings = pd.factorize(raw[:, number])
-        cleaned = np.array([unescape(cell.strip()) for cell in spellings], dtype=object)
-        filled |= (cleaned != "")[codes]
-        if repeats_header.any():
-            repeats_header &= np.array([cell.lower() == name for cell in cleaned])[codes]
-        if name or cleaned.any():
-            columns[number] = cleaned[codes]
+        trimmed = map(str.strip, raw[:, number])
+        cleaned = np.array([unescape(c) if "'" in c else c for c in trimmed], dtype=object)
+        filled |= cleaned != ""
+        repeats_header[repeats_header] = [cell.lower() == name for cell in cleaned[repeats_header]]
+        if name or any(cleaned):
+            columns[number] = cleaned
     names = [header[number] or f"column {number + 1}" for number in columns]
     for name, count in Counter(names).items():
         if count > 1:
