@@ -82,10 +82,13 @@ FIRST_WORDS = VERB_CUES | word_set(
     lacks lacking free devoid rules ruled excludes excluded"""
 )
 
-# "With or without scale", "whether or not", "may not be", "not without", "does not lack".
+# "With or without scale", "whether or not", "may not be", "not without", and
+# "to make sure it is not melanoma" deny nothing.
 # The pattern sees the words before a cue, then a bar, then the cue.
 CANCELS_CUE = re.compile(
-    r"\b(?:with (?:or |and )?\|(?:without|w) |(?:whether or|why|may|might) \|not "
+    r"\b(?:with (?:or |and )?\|(?:without|w) |(?:whether or|is or is|why|may|might) \|not "
+    r"|(?:(?:make|making|to be) sure|ensure|to (?:check|confirm)|whether|(?:sure|wonder|know) if) "
+    r"(?:\S+ ){0,3}\|"
     rf"|(?:not|never) {_DEGREE}*(?:been |be |completely |entirely )*\|(?!no |not |never |non ))"
 )
 # "No doubt, psoriasis or eczema", "no improvement or worsening": these open no list.

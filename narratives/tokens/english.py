@@ -47,4 +47,26 @@ SHORT_WORDS = word_set(
     """
 )
 
-EVERYDAY_TERMS = word_set("")
+# Ontologies list these as names or synonyms, but in speech they mostly mean something else:
+# "collecting" is a compulsion in HPO, "spot" a fish's marking in Uberon, "cold" COPD in UMLS.
+EVERYDAY_TERMS = word_set(
+    """
+    adult arranging art atlas back ball bar beak bend body bouncing box calculus capsule case
+    cement change charge clam cold collecting comb condition corn corpus crest crop cutting
+    dependence diagnosis disease disorder dress drug extension fall feather fin finding fit history
+    honey hopeless hopping horn hostile hump infectious jumping lead left let lunar mantle marking
+    milk ordering organ organizer pad part patient pile pillow pit plethora pouch problem
+    procedure projection rattle region right sac scale segment settle shell shield side sign silk
+    site sole spinning spot sterile stripe study surface symptom syndrome system tail tear tearing
+    test tip tissue treatment tube vent wing armor amelia sad shock
+    """
+)
+
+# Initials and clippings that the dictionary lacks, but that people say without medicine in mind.
+EVERYDAY_INITIALS = word_set(
+    """
+    abc afl ama cams cdc cds cms dis doc eds ffs fps gpa gps ibm icc incl ioc irs lin mac mao med
+    mei mitch mla mls mona nam nas nhl nhs nic pam pcs psp rae rbi res rss sao sas sega sms tam ted
+    tos tsp usa vin
+    """
+)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from narratives.tokens.english import EVERYDAY_TERMS, FUNCTION_WORDS, SHORT_WORDS
-from narratives.tokens.inflection import in_dictionary
+from narratives.tokens.english import EVERYDAY_INITIALS, EVERYDAY_TERMS, FUNCTION_WORDS, SHORT_WORDS
+from narratives.tokens.inflection import in_dictionary, uninflect
 
 
 class Entry(NamedTuple):
@@ -22,10 +22,11 @@ def make_entry(
     concept: str, unit: str, parent: str, synonyms: Iterable[str], abbreviations: Iterable[str]
 ) -> Entry:
     """An entry in which an abbreviation keeps its case only if it also spells an everyday word."""
-    terms, cased = list(synonyms), []
-    for abbreviation in abbreviations:
+    terms, cased = [_tidy(synonym) for synonym in synonyms], list[str]()
+    for abbreviation in map(_tidy, abbreviations):
         (cased if _spells_a_word(abbreviation) else terms).append(abbreviation)
-    return Entry(concept, unit, parent, tuple(dict.fromkeys(terms)), tuple(dict.fromkeys(cased)))
+    wordings = tuple(dict.fromkeys(terms)), tuple(dict.fromkeys(cased))
+    return Entry(_tidy(concept), unit, _tidy(parent), *wordings)
 
 
 def vocabulary_entries(records: Iterable[tuple[str, str, str, list[str]]]) -> list[Entry]:
@@ -45,15 +46,13 @@ def vocabulary_entries(records: Iterable[tuple[str, str, str, list[str]]]) -> li
             for synonym in synonyms
             if claims[synonym.casefold()] == 1 and synonym.casefold() not in names
         ]
-        kept = [w for w in (name, *own) if len(w) > 2 and w.casefold() not in _NEVER_TERMS]
-        if kept:
+        if kept := [w for w in (name, *own) if len(w) > 2 and not _is_everyday(w)]:
             acronyms = [wording for wording in kept if looks_like_acronym(wording)]
-            spelt_out = [wording for wording in kept if wording not in acronyms]
+            # Mondo gives "pie" as well as PIE.
+            capitals = {acronym.upper() for acronym in acronyms}
+            spelt_out = [wording for wording in kept if wording.upper() not in capitals]
             entries.append(make_entry(name, unit, parent, spelt_out, acronyms))
     return entries
-
-
-_NEVER_TERMS = EVERYDAY_TERMS | FUNCTION_WORDS
 
 
 def merge(lexicons: Iterable[list[Entry]]) -> list[Entry]:
@@ -90,8 +89,20 @@ def looks_like_acronym(wording: str) -> bool:
     return len(wording) <= 6 and " " not in wording and wording[1:] != wording[1:].lower()
 
 
+def _tidy(name: str) -> str:
+    """One spelling for names that look alike, since a name is a token."""
+    return " ".join(name.replace("\u2019", "'").split())
+
+
 def _spells_a_word(abbreviation: str) -> bool:
     form = abbreviation.lower().replace(".", "")
     if len(form) <= 2:
         return len(form) == 1 or form in SHORT_WORDS
-    return form in _NEVER_TERMS or in_dictionary(form)
+    return form in FUNCTION_WORDS or form in EVERYDAY_INITIALS or in_dictionary(form)
+
+
+def _is_everyday(wording: str) -> bool:
+    forms = wording.lower().split()
+    if all(form in FUNCTION_WORDS for form in forms):
+        return True
+    return len(forms) == 1 and not EVERYDAY_TERMS.isdisjoint([forms[0], uninflect(forms[0])[0]])

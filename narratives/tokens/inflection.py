@@ -6,9 +6,7 @@ Only plurals, possessives and regular participles are undone. A lemmatiser alone
 
 from functools import lru_cache
 
-import simplemma
-
-from narratives.tokens.english import FUNCTION_WORDS
+from narratives.tokens.english import FUNCTION_WORDS, word_set
 
 # Bit flags, so that a word of a term can accept several.
 BASE, PLURAL, POSSESSIVE, PAST, PRESENT_PARTICIPLE = 1, 2, 4, 8, 16
@@ -22,18 +20,28 @@ _CLASSICAL = {
     "calves": "calf",
     "ae": "a",
 }
+# Participles with a sense of their own: a numbing cream is not numbness.
+_OWN_WORDS = word_set("reassuring numbing tendered tendering pained drugged scaled marked spotted")
 _PLURAL_ENDINGS = ("s", "i", "a", "men", "children", "feet", "teeth", "lice")
 
 
 def in_dictionary(form: str) -> bool:
     """Whether a lower-case form is a word of English."""
+    import simplemma  # Late, since word tokens do without it.
+
     return simplemma.is_known(form, lang="en")
+
+
+def _lemma(form: str) -> str:
+    import simplemma
+
+    return simplemma.lemmatize(form, lang="en").lower()
 
 
 @lru_cache(maxsize=2**18)
 def uninflect(form: str) -> tuple[str, int]:
     """The base of a lower-case form, and which inflection was taken off."""
-    if form in FUNCTION_WORDS or len(form) < 3:
+    if form in FUNCTION_WORDS or form in _OWN_WORDS or len(form) < 3:
         return form, BASE
     if form.endswith("'s"):
         return uninflect(form[:-2])[0], POSSESSIVE
@@ -47,7 +55,7 @@ def uninflect(form: str) -> tuple[str, int]:
     else:
         return form, BASE
     if in_dictionary(form):
-        base = simplemma.lemmatize(form, lang="en").lower()
+        base = _lemma(form)
     elif form.endswith("ies"):
         base = form[:-3] + "y"
     else:

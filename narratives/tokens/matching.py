@@ -167,7 +167,7 @@ def _other_spellings(words: list[Word]) -> Iterator[list[Word]]:
     """A term with its hyphen closed up, its prefix set apart, or its letters said one by one."""
     for place, word in enumerate(words):
         before, after = words[:place], words[place + 1 :]
-        if place and word.gap == HYPHEN and before[-1].form != "non":
+        if place and word.gap == HYPHEN and before[-1].form != "non" and len(word.form) > 2:
             left = before[-1]
             joined = left._replace(form=left.form + word.form, text=left.text + word.text)
             yield [*before[:-1], joined, *after]

@@ -39,7 +39,13 @@ def negated_starts(words: list[Word], matches: list[Match]) -> set[int]:
     if not places or not matches:
         return set()
     scopes = _Scopes(words, matches)
-    return {match.start for place in places for match in scopes.of_cue(place)}
+    negated = {match.start: match for place in places for match in scopes.of_cue(place)}
+    # "No chest pain" denies the pain and not the chest, like "no pain in the chest".
+    return {
+        start
+        for start, stop, entry in negated.values()
+        if not (entry.unit == "LOC" and stop in negated and words[stop].gap <= SPACE)
+    }
 
 
 class _Scopes:
@@ -95,6 +101,8 @@ class _Scopes:
         first = self._phrase(start, is_noun)
         if not cue and bridge["site"] and first.unit != "LOC":
             return []
+        if cue and first.unit == "CONF":
+            return crossed  # "no I think so"
         if first.stop == start or not (first.matches or cue or self._is_adjective(start)):
             return crossed
         return crossed + first.matches + self._rest_of_list(first, form)
@@ -113,10 +121,14 @@ class _Scopes:
             unit, next_unit = (m.entry.unit if m else None for m in (match, after))
             if unit == "CONF":
                 goes_on = False
+            elif (self.words[place - 1].form, self.words[place].form) == ("history", "of"):
+                goes_on, place = True, place + 1
             elif unit == "REC":
                 goes_on = gap <= SPACE and next_unit == "REC"
             elif self._is_adjective(place - 1):
-                goes_on = gap <= SPACE and (is_noun or next_unit == "DX")
+                # In "no red, scaly plaques" the comma only parts two adjectives.
+                tied = gap <= SPACE or (gap <= COMMA and is_noun and self._is_adjective(place))
+                goes_on = tied and (is_noun or next_unit == "DX")
             else:
                 goes_on = gap <= HYPHEN or (gap == SPACE and unit == "LOC" and after is not None)
             if not goes_on:

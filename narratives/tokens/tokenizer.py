@@ -13,7 +13,6 @@ from narratives.corpus import Corpus
 from narratives.errors import InputError, InputWarning
 from narratives.tokens.concepts import concept_tokens, coverage, unmatched_terms
 from narratives.tokens.english import STOP_WORDS
-from narratives.tokens.lexicons import load_lexicons
 from narratives.tokens.matching import Index, Match, build_index, find_matches
 from narratives.tokens.morphemes import split_words
 from narratives.tokens.speech import Word
@@ -49,6 +48,9 @@ class Tokenizer:
         if tokens == "words":
             self._settings = Settings(tokens, (), (), STOP_WORDS, [])
         elif tokens == "concepts":
+            # Imported late, since words do without the readers' libraries.
+            from narratives.tokens.lexicons import load_lexicons
+
             sources = [lexicon] if isinstance(lexicon, str | PathLike) else list(lexicon)
             types = [semantic_types] if isinstance(semantic_types, str) else semantic_types or []
             entries = load_lexicons(sources, types)

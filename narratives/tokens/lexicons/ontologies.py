@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from narratives.errors import InputError
+from narratives.readers.files import read_text
 from narratives.tokens.entries import Entry, vocabulary_entries
 
 
@@ -73,14 +74,12 @@ def _obo_terms(path: Path) -> Iterator[tuple[str, _Term]]:
     import fastobo
 
     try:
-        frames = fastobo.loads(path.read_text(encoding="utf-8-sig").strip() + "\n", threads=1)
+        frames = fastobo.loads(read_text(path, None).strip() + "\n", threads=1)
     except SyntaxError as error:
         raise InputError(
             f"{path}, line {error.lineno}, is not valid OBO 1.4: {(error.text or '').strip()!r}. "
             "Correct the line, or export the ontology again."
         ) from error
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {error}. An OBO file is UTF-8 text.") from error
     for frame in frames:
         if not isinstance(frame, fastobo.term.TermFrame):
             continue

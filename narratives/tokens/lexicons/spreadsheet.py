@@ -1,6 +1,7 @@
 """A lexicon kept as a table: concept, unit, parent, synonyms, abbreviations."""
 
 import re
+import unicodedata
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -83,8 +84,8 @@ def _entry(table: Table, row: object, *cells: str) -> Entry:
         raise table.error(row, "the concept is blank. Fill in its name, or delete the row.")
     synonyms, abbreviations = (_terms(table, row, cell) for cell in cells[3:])
     (abbreviations if looks_like_acronym(concept) else synonyms).insert(0, concept)
-    unit = unit.upper() if unit.upper() in _UNITS else unit
-    return make_entry(concept, unit, parent, synonyms, abbreviations)
+    code = plain(unicodedata.normalize("NFKC", unit)).upper()
+    return make_entry(concept, code if code in _UNITS else unit, parent, synonyms, abbreviations)
 
 
 def _terms(table: Table, row: object, cell: str) -> list[str]:
@@ -94,7 +95,7 @@ def _terms(table: Table, row: object, cell: str) -> list[str]:
             f"{cell!r} could be one term or several. Put | between terms, or after the term if "
             "it is only one.",
         )
-    return [" ".join(term.split()) for term in cell.split("|") if term.strip()]
+    return [term for term in cell.split("|") if term.strip()]
 
 
 def _joined(table: Table, row: object, first: Entry, again: Entry) -> Entry:
