@@ -1,6 +1,7 @@
 """Find a lexicon's terms among the words of a narrative."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from narratives.tokens.english import FUNCTION_WORDS, word_set
@@ -71,8 +72,9 @@ def find_matches(words: list[Word], index: Index) -> list[Match]:
     case_tells = 4 * sum(not word.text.isupper() for word in words) >= len(words)
     candidates = [
         candidate
-        for start, base in enumerate(bases)
-        if base in index and not _follows_prefix(words, start)
+        for start, (base, after) in enumerate(pairwise([*bases, ""]))
+        if base in index and (index[base] or f"{base} {after}" in index)
+        if not _follows_prefix(words, start)
         for candidate in _candidates(words, bases, start, index, case_tells)
     ]
     taken = bytearray(len(words))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from narratives.tokens.speech import GLUED, HYPHEN, SLASH, Segment, Word, spoken_words
+from narratives.tokens.speech import GLUED, HYPHEN, SLASH, Word, spoken_words
 
 _SYMBOLS = {"%": "percent", "&": "and"}
 _CONTRACTION = re.compile(
@@ -33,7 +33,7 @@ def split_words(words: list[Word]) -> list[Word]:
 def term_words(term: str) -> list[Word]:
     """The parts of a lexicon's term; none if some of it would be dropped from a transcript."""
     # After a lower-case word, ER and MM are read as the abbreviations that they are here.
-    words = spoken_words([Segment(0, f"a {term}", "", True)])[1:]
+    words = spoken_words([(0, f"a {term}", "", True)])[1:]
     kept = "".join(word.text for word in words)
     whole = sum(map(str.isalnum, kept)) == sum(map(str.isalnum, term))
     return split_words(words) if whole else []

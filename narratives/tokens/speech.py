@@ -20,14 +20,8 @@ class Word(NamedTuple):
     segment: int
 
 
-class Segment(NamedTuple):
-    """The fields of a row of `Corpus.segments` that decide its words."""
-
-    row: int
-    text: str
-    speaker: str
-    ends_sentence: bool
-
+# A row of `Corpus.segments`: its number, text, speaker and whether it ends a sentence.
+Segment = tuple[int, str, str, bool]
 
 _EVENTS = (
     r"(?:(?:long|short|brief) )?(?:pause|silence)|laugh(?:s|ing|ter)?|chuckles?|cough(?:s|ing)"
@@ -82,7 +76,7 @@ _WORD, _DROPPED = -1, -2
 def spoken_words(segments: Iterable[Segment]) -> list[Word]:
     """The words of one narrative, each with the kind of break that comes before it."""
     segments = list(segments)
-    has_lower_case = any(s.text.upper() != s.text and s.text != "sp" for s in segments)
+    has_lower_case = any(text not in (text.upper(), "sp") for _, text, _, _ in segments)
     words: list[Word] = []
     gap, hesitated, speaker = TURN, False, None
     for row, text, who, ends_sentence in segments:

@@ -1,7 +1,7 @@
 """Between a corpus's segments and the table of tokens."""
 
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from narratives.corpus import Corpus
-from narratives.tokens.speech import COMMA, Segment, Word, spoken_words
+from narratives.tokens.speech import COMMA, Word, spoken_words
 
 
 class Token(NamedTuple):
@@ -32,12 +32,15 @@ def concept_token(concept: str, negated: bool) -> str:
 def narrative_words(corpus: Corpus) -> Iterator[list[Word]]:
     """The words of each narrative, or of each run of it between concepts already extracted."""
     segments = corpus.segments
-    columns = (segments[name].tolist() for name in ("text", "speaker", "ends_sentence"))
-    rows = map(Segment, range(len(segments)), *columns)
-    keys = list(zip(segments["id"].tolist(), (segments["concept"] != "").tolist(), strict=True))
-    for (_, extracted), run in groupby(rows, key=lambda segment: keys[segment.row]):
-        if not extracted:
-            yield spoken_words(run)
+    ids, extracted = segments["id"].to_numpy(dtype=object), (segments["concept"] != "").to_numpy()
+    changes = np.flatnonzero((ids[1:] != ids[:-1]) | (extracted[1:] != extracted[:-1])) + 1
+    texts, speakers, ends = (segments[n].tolist() for n in ("text", "speaker", "ends_sentence"))
+    for start, stop in pairwise([0, *changes.tolist(), len(segments)]):
+        if start < stop and not extracted[start]:
+            rows = slice(start, stop)
+            yield spoken_words(
+                zip(range(start, stop), texts[rows], speakers[rows], ends[rows], strict=True)
+            )
 
 
 def word_tokens(words: list[Word], stop_words: frozenset[str]) -> list[Token]:
