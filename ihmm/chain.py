@@ -1,0 +1,147 @@
+"""One Markov chain: its state, and the exact moves that leave the posterior as it is.
+
+pi and phi are never carried from one move to the next. The beam sweep draws them afresh, and the
+other moves integrate them out.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from ihmm.kernels import beam, collapsed, counts, draws, evidence
+from ihmm.priors import Gamma, Hyperparameters, Prior, Priors
+from ihmm.sequences import Sequences
+
+SMALLEST = 1e-300  # A hyperparameter that underflowed to 0 could never leave it.
+
+
+@dataclass(frozen=True, eq=False)
+class ChainState:
+    """Each token's state in range(K), beta as K weights and the rest, and the hyperparameters."""
+
+    states: np.ndarray
+    weights: np.ndarray
+    hyperparameters: Hyperparameters
+
+    @property
+    def n_states(self) -> int:
+        return len(self.weights) - 1
+
+    def transition_counts(self, data: Sequences) -> np.ndarray:
+        """(K + 1, K); the last row counts where the sequences start."""
+        return counts.count_transitions(self.states, data.offsets, self.n_states)
+
+    def emission_counts(self, data: Sequences) -> np.ndarray:
+        """(word, K)."""
+        return counts.count_pairs(data.tokens, self.states, data.n_words, self.n_states)
+
+
+def init(data: Sequences, n_states: int, values: Hyperparameters, rng: Generator) -> ChainState:
+    """Scatter the tokens over states of equal weight."""
+    states = rng.integers(n_states, size=len(data.tokens), dtype=np.int32)
+    weights = np.full(n_states + 1, 1 / (n_states + 1))
+    return ChainState(*counts.drop_empty(states, weights), values)
+
+
+def step(
+    state: ChainState, data: Sequences, priors: Priors, moves: str, rng: Generator
+) -> ChainState:
+    """One sweep: every token's state, then the hyperparameters and beta."""
+    if moves == "all":
+        state = collapsed_sweep(state, data, rng)
+    return draw_hyperparameters(beam_sweep(state, data, rng), data, priors, rng)
+
+
+def beam_sweep(state: ChainState, data: Sequences, rng: Generator) -> ChainState:
+    """Redraw every state sequence, considering only transitions above each token's slice."""
+    alpha, gamma, kappa, eta = state.hyperparameters
+    moves = state.transition_counts(data)
+    transitions = draws.draw_transitions(moves, state.weights, alpha, kappa, rng)
+    slices = beam.draw_slices(transitions, state.states, data.offsets, rng)
+    transitions, weights = draws.grow_to_cover(
+        transitions, state.weights, slices.min(), alpha, gamma, kappa, rng
+    )
+    emissions = beam.draw_emissions(state.emission_counts(data), len(weights) - 1, eta, rng)
+    states = beam.sample_paths(
+        transitions, emissions, slices, data.tokens, data.offsets, state.states, rng
+    )
+    return ChainState(*counts.drop_empty(states, weights), state.hyperparameters)
+
+
+def collapsed_sweep(state: ChainState, data: Sequences, rng: Generator) -> ChainState:
+    """Redraw each token's state in turn, given all the others."""
+    state = replace(state, states=state.states.copy())
+    done = 0
+    while done < len(data.tokens):
+        free = np.zeros(4 + state.n_states // 8)
+        weights = np.concatenate([state.weights[:-1], free, state.weights[-1:]])
+        state = replace(state, weights=weights)
+        done = collapsed.resample_tokens(
+            state.states,
+            state.weights,
+            state.transition_counts(data),
+            state.emission_counts(data),
+            data.tokens,
+            data.is_first,
+            done,
+            *state.hyperparameters,
+            rng,
+        )
+    return ChainState(*counts.drop_empty(state.states, state.weights), state.hyperparameters)
+
+
+def draw_hyperparameters(
+    state: ChainState, data: Sequences, priors: Priors, rng: Generator
+) -> ChainState:
+    """Draw the table counts, then whichever hyperparameters have a prior, then beta.
+
+    beta comes last because gamma's update integrates it out.
+    """
+    alpha, gamma, kappa, eta = state.hyperparameters
+    moves = state.transition_counts(data)
+    tables, sticky_tables = draws.draw_table_counts(moves, state.weights, alpha, kappa, rng)
+    n_tables = tables.sum(keepdims=True)
+
+    def update(prior: Prior, count: int, log_auxiliary: float) -> float:
+        if not isinstance(prior, Gamma):
+            return prior
+        return max(rng.standard_gamma(prior.shape + count) / (prior.rate - log_auxiliary), SMALLEST)
+
+    if isinstance(priors.alpha, Gamma) or isinstance(priors.kappa, Gamma):
+        departures = moves.sum(axis=1, dtype=np.int64)
+        rows = draws.sum_log_betas(alpha + kappa, departures[:-1], rng)
+        start_row = draws.sum_log_betas(alpha, departures[-1:], rng)
+        alpha = update(priors.alpha, n_tables[0], rows + start_row)
+        kappa = update(priors.kappa, sticky_tables, rows)
+    if isinstance(priors.gamma, Gamma):
+        gamma = update(priors.gamma, state.n_states, draws.sum_log_betas(gamma, n_tables, rng))
+    if isinstance(priors.eta, Gamma):
+        word_tables = draws.draw_emission_tables(state.emission_counts(data), eta, rng)
+        sizes = moves.sum(axis=0, dtype=np.int64)
+        log_auxiliary = data.n_words * draws.sum_log_betas(data.n_words * eta, sizes, rng)
+        eta = update(priors.eta, word_tables, log_auxiliary)
+    weights = np.append(tables, gamma)
+    draws.fill_dirichlet(weights, rng)
+    return ChainState(state.states, weights, Hyperparameters(alpha, gamma, kappa, eta))
+
+
+def log_joint(state: ChainState, data: Sequences) -> float:
+    """log p(tokens, states | beta, hyperparameters), with pi and phi integrated out."""
+    alpha, _, kappa, eta = state.hyperparameters
+    moves, words = state.transition_counts(data), state.emission_counts(data)
+    return evidence.log_evidence(moves, words, state.weights, alpha, kappa, eta)
+
+
+def mean_parameters(state: ChainState, data: Sequences) -> tuple[np.ndarray, np.ndarray]:
+    """pi as (K + 2, K + 1) and phi as (word, K + 1), at their means given the counts.
+
+    State K stands for all the states that are not in use. The last row of pi starts a sequence.
+    """
+    alpha, _, kappa, eta = state.hyperparameters
+    n = state.n_states
+    transitions = alpha * state.weights + kappa * np.eye(n + 2, n + 1)
+    transitions[np.r_[:n, n + 1], :n] += state.transition_counts(data)
+    emissions = np.full((data.n_words, n + 1), eta)
+    emissions[:, :n] += state.emission_counts(data)
+    return transitions / transitions.sum(axis=1, keepdims=True), emissions / emissions.sum(axis=0)

@@ -1,0 +1,26 @@
+"""The compiled loops: arrays and a Generator in, arrays out, and no validation.
+
+Conventions: `tokens` and `states` are int32 with one entry a token; sequence `s` is
+`offsets[s]:offsets[s + 1]`; the last row of a transition table is the start row; emission tables
+are stored word by word, as (word, state).
+
+Numba's cache does not notice an edit to a callee in another file, so a kernel calls only kernels
+of its own file.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile without the GIL, and cache wherever there is a folder to write to."""
+    # Reordering sums lets them vectorise. The other fast-math flags assume away infinities.
+    options = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+    try:
+        return numba.njit(cache=True, **options)(function)
+    except RuntimeError:
+        return numba.njit(**options)(function)

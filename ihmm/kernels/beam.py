@@ -1,0 +1,235 @@
+"""Slices, and forward filtering with backward sampling over the transitions above them.
+
+phi is drawn only where the filter reads it. A Dirichlet can be aggregated, so each state first
+draws its own words and one lump for all the others; a word is broken off the lump when it is first
+needed. The pieces of a symmetric Dirichlet are exchangeable, so that order changes nothing.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
+from numpy.random import Generator
+
+from ihmm.kernels import kernel
+
+UNDRAWN = -1.0
+BLOCK = 16  # states summed at once, in registers
+
+
+class Emissions(NamedTuple):
+    """A partly drawn phi."""
+
+    probability: np.ndarray  # (word, state), UNDRAWN until read
+    lump: np.ndarray  # each state's mass on its undrawn words
+    n_undrawn: np.ndarray
+    eta: float
+
+
+@kernel
+def draw_slices(
+    transitions: np.ndarray, states: np.ndarray, offsets: np.ndarray, rng: Generator
+) -> np.ndarray:
+    """u_t ~ Uniform(0, pi[z_(t-1), z_t]), never 0. A move is allowed where pi >= u_t."""
+    slices = np.empty(len(states))
+    for s in range(len(offsets) - 1):
+        previous = len(transitions) - 1
+        for t in range(offsets[s], offsets[s + 1]):
+            slices[t] = (1.0 - rng.random()) * transitions[previous, states[t]]
+            previous = states[t]
+    return slices
+
+
+@kernel
+def draw_emissions(counts: np.ndarray, n_states: int, eta: float, rng: Generator) -> Emissions:
+    """Draw phi where the counts are not 0. States past the counts' columns are new and empty."""
+    n_words, n_used = counts.shape
+    probability = np.full((n_words, n_states), UNDRAWN)
+    n_undrawn = np.full(n_states, n_words)
+    lump = np.ones(n_states)
+    totals = np.zeros(n_used)
+    for v in range(n_words):
+        for k in range(n_used):
+            if counts[v, k]:
+                probability[v, k] = rng.standard_gamma(counts[v, k] + eta)
+                totals[k] += probability[v, k]
+                n_undrawn[k] -= 1
+    for k in range(n_used):
+        if n_undrawn[k] < n_words:
+            lump[k] = rng.standard_gamma(eta * n_undrawn[k])
+            totals[k] += lump[k]
+            lump[k] /= totals[k]
+    for v in range(n_words):
+        for k in range(n_used):
+            if counts[v, k]:
+                probability[v, k] /= totals[k]
+    return Emissions(probability, lump, n_undrawn, eta)
+
+
+@kernel
+def sample_paths(
+    transitions: np.ndarray,
+    emissions: Emissions,
+    slices: np.ndarray,
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    current: np.ndarray,
+    rng: Generator,
+) -> np.ndarray:
+    """Draw every sequence's states given pi, phi and the slices."""
+    n_states = len(transitions) - 1
+    n_blocks = -(-n_states // BLOCK)
+    rows = np.zeros((n_states + 1, n_blocks * BLOCK))
+    peaks = np.zeros((n_states + 1, -(-n_blocks // BLOCK) * BLOCK))  # each block's largest entry
+    for j in range(n_states + 1):
+        for k in range(n_states):
+            rows[j, k] = transitions[j, k]
+            peaks[j, k // BLOCK] = max(peaks[j, k // BLOCK], transitions[j, k])
+    states = current.copy()
+    # Step i of a sequence holds the states live[bounds[i]:bounds[i + 1]] with their beliefs.
+    # Step 0 is the start row, and step i + 1 belongs to the sequence's token i.
+    live = np.empty(64 * n_states, np.uint32)
+    belief = np.empty(len(live))
+    bounds = np.zeros(np.diff(offsets).max() + 2, np.int64)
+    live[0], belief[0], bounds[1] = n_states, 1.0, 1
+    for s in range(len(offsets) - 1):
+        first, last = offsets[s], offsets[s + 1]
+        cuts, words, done = slices[first:last], tokens[first:last], 0
+        while done < len(words):
+            if bounds[done + 1] + n_states > len(live):
+                live, belief = np.concatenate((live, live)), np.concatenate((belief, belief))
+            done = _filter(rows, peaks, emissions, cuts, words, done, live, belief, bounds, rng)
+        if bounds[done] < bounds[done + 1]:  # Else even the current path underflowed: keep it.
+            _sample_backward(rows, cuts, live, belief, bounds, states[first:last], rng)
+    return states
+
+
+@kernel
+def _filter(
+    rows: np.ndarray,
+    peaks: np.ndarray,
+    emissions: Emissions,
+    slices: np.ndarray,
+    tokens: np.ndarray,
+    begin: int,
+    live: np.ndarray,
+    belief: np.ndarray,
+    bounds: np.ndarray,
+    rng: Generator,
+) -> int:
+    """Filter one sequence from token `begin` until it ends or the buffers fill; return where."""
+    probability, lump, n_undrawn, eta = emissions
+    n_states = len(lump)
+    sums = np.empty(BLOCK)
+    for i in range(begin, len(tokens)):
+        previous, start = bounds[i], bounds[i + 1]
+        if start + n_states > len(live):
+            return i
+        cut, word, end = slices[i], np.uint32(tokens[i]), np.uint64(start)
+        for group in range(0, peaks.shape[1], BLOCK):
+            blocks = _sum_block(peaks, group, cut, live, belief, previous, start, sums)
+            while blocks:
+                column = (group + trailing_zeros(blocks)) * BLOCK
+                blocks &= blocks - 1
+                reached = _sum_block(rows, column, cut, live, belief, previous, start, sums)
+                while reached:
+                    place = trailing_zeros(reached)
+                    reached &= reached - 1
+                    live[end], belief[end] = column + place, sums[np.uint64(place)]
+                    end += np.uint64(1)
+        total = 0.0
+        for entry in range(np.uint64(start), end):
+            state = live[entry]
+            if probability[word, state] == UNDRAWN:
+                n_undrawn[state] -= 1
+                share = rng.beta(eta, eta * n_undrawn[state]) if n_undrawn[state] else 1.0
+                probability[word, state] = share * lump[state]
+                lump[state] *= 1.0 - share
+            belief[entry] *= probability[word, state]
+            total += belief[entry]
+        bounds[i + 2] = np.int64(end) if total > 1e-300 else start
+        scale = 1.0 / total
+        for entry in range(np.uint64(start), end):
+            belief[entry] *= scale
+    return len(tokens)
+
+
+@kernel
+def _sample_backward(
+    rows: np.ndarray,
+    slices: np.ndarray,
+    live: np.ndarray,
+    belief: np.ndarray,
+    bounds: np.ndarray,
+    path: np.ndarray,
+    rng: Generator,
+) -> None:
+    """Fill `path`. A state counts with its belief alone if its move clears the next slice."""
+    following, cut = np.uint32(0), 0.0  # Nothing follows the last token: any state is allowed.
+    for i in range(len(path) - 1, -1, -1):
+        start, end = np.uint64(bounds[i + 1]), np.uint64(bounds[i + 2])
+        total = 0.0
+        for entry in range(start, end):
+            total += belief[entry] * (rows[live[entry], following] >= cut)
+            belief[entry] = total
+        threshold = rng.random() * total
+        chosen = start
+        for entry in range(start, end):
+            chosen += np.uint64(belief[entry] <= threshold and belief[entry] < total)
+        following, cut = live[chosen], slices[i]
+        path[i] = following
+
+
+@intrinsic
+def _sum_block(
+    typing: Any,
+    rows: Any,
+    column: Any,
+    cut: Any,
+    live: Any,
+    belief: Any,
+    start: Any,
+    end: Any,
+    sums: Any,
+) -> Any:
+    """The masked sum over one block of columns, which Numba does not keep in registers by itself:
+
+    sums[:] = belief[start:end] @ (rows[live[start:end], column : column + BLOCK] >= cut)
+
+    Returns `sums > 0` as the bits of an integer. The arrays must be C-contiguous.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        rows, column, cut, live, belief, start, end, sums = (
+            context.make_array(kind)(context, builder, value)
+            if isinstance(kind, types.Array)
+            else value
+            for kind, value in zip(signature.args, arguments, strict=True)
+        )
+        vector = ir.VectorType(ir.DoubleType(), BLOCK)
+        zeros, lanes = vector(None), ir.VectorType(ir.IntType(32), BLOCK)(None)
+
+        def spread(value: Any) -> Any:
+            first = builder.insert_element(zeros, value, ir.IntType(32)(0))
+            return builder.shuffle_vector(first, zeros, lanes)
+
+        width = builder.extract_value(rows.shape, 1)
+        total = cgutils.alloca_once_value(builder, zeros)
+        with cgutils.for_range(builder, end, start=start) as loop:
+            state = builder.zext(builder.load(builder.gep(live.data, [loop.index])), width.type)
+            address = builder.gep(rows.data, [builder.add(builder.mul(state, width), column)])
+            row = builder.load(builder.bitcast(address, vector.as_pointer()), align=8)
+            mass = spread(builder.load(builder.gep(belief.data, [loop.index])))
+            allowed = builder.select(builder.fcmp_ordered(">=", row, spread(cut)), mass, zeros)
+            builder.store(builder.fadd(builder.load(total), allowed), total)
+        result = builder.load(total)
+        builder.store(result, builder.bitcast(sums.data, vector.as_pointer()), align=8)
+        bits = builder.bitcast(builder.fcmp_ordered(">", result, zeros), ir.IntType(BLOCK))
+        return builder.zext(bits, ir.IntType(64))
+
+    index = types.int64
+    return index(rows, index, types.float64, live, belief, index, index, sums), generate

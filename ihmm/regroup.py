@@ -1,0 +1,80 @@
+"""Merges and splits of whole states. They are heuristics, for the warm-up only."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from ihmm.chain import ChainState, mean_parameters
+from ihmm.kernels import counts, evidence, forward
+from ihmm.sequences import Sequences
+
+MOST_SPLIT = 48  # Only the largest states take part: a merge costs their number cubed.
+MOST_MERGED = 2 * MOST_SPLIT
+PIECE = 97  # tokens; a prime, so that the folds do not fall in step with periodic data
+N_FOLDS = 5
+PEN=2
+
+def split_states(state: ChainState, rng: Generator) -> ChainState:
+    """Halve each large state at random, so that one which hides two can come apart."""
+    halved = (state.states < MOST_SPLIT) & (rng.random(len(state.states)) < 0.5)
+    weights = np.append(np.repeat(state.weights[:-1] / 2, 2), state.weights[-1])
+    return ChainState(*counts.drop_empty(2 * state.states + halved, weights), state.hyperparameters)
+
+
+def merge_duplicates(state: ChainState, data: Sequences) -> ChainState:
+    """Merge the most alike states again and again, and return the best stop on the way.
+
+    It goes on past losses, because a cycle that was learnt at twice its period gets worse
+    with the first merge and better only with the last.
+    """
+    alpha, _, kappa, eta = state.hyperparameters
+    folds = _folds(data)
+    best, best_score = state, _score(state, folds)
+    gain_since_best = 0.0
+    for n_candidates in range(min(state.n_states, MOST_MERGED), 1, -1):
+        moves, words = state.transition_counts(data), state.emission_counts(data)
+        gains = evidence.merge_gains(moves, words, state.weights, alpha, kappa, eta, n_candidates)
+        gone, kept = np.unravel_index(gains.argmax(), gains.shape)
+        state = merge(state, int(gone), int(kept))
+        gain_since_best += gains[gone, kept]
+        if gain_since_best > 0 and (score := _score(state, folds)) > best_score:
+            best, best_score, gain_since_best = state, score, 0.0
+    return best
+
+
+def merge(state: ChainState, gone: int, kept: int) -> ChainState:
+    """Give one state's tokens and weight to another."""
+    weights = state.weights.copy()
+    weights[kept] += weights[gone]
+    weights[gone] = 0.0
+    states = np.where(state.states == gone, np.int32(kept), state.states)
+    return ChainState(*counts.drop_empty(states, weights), state.hyperparameters)
+
+
+Fold = tuple[np.ndarray, Sequences, Sequences]  # which tokens train, those tokens, and the others
+
+
+def _folds(data: Sequences) -> list[Fold]:
+    lengths = np.diff(np.union1d(data.offsets, np.arange(0, len(data.tokens), PIECE)))
+
+    def select(pieces: np.ndarray) -> Sequences:
+        offsets = np.append(0, np.cumsum(lengths[pieces]))
+        return Sequences(data.tokens[np.repeat(pieces, lengths)], offsets, data.n_words)
+
+    trains = [np.arange(len(lengths)) % N_FOLDS != fold for fold in range(N_FOLDS)]
+    return [(np.repeat(train, lengths), select(train), select(~train)) for train in trains]
+
+
+def _score(state: ChainState, folds: list[Fold]) -> float:
+    """The cross-validated log-likelihood, less a price for each state.
+
+    The joint probability of tokens and states will not do, since fewer states win it merely by
+    leaving less doubt about each token. Cross-validation errs the other way, because the states
+    were drawn in sight of the held-out tokens; the price makes up for that.
+    """
+    total = -PEN * np.log(len(state.states)) * state.n_states
+    for chosen, train, test in folds:
+        parameters = mean_parameters(replace(state, states=state.states[chosen]), train)
+        total += forward.log_likelihoods(*parameters, test.tokens, test.offsets).sum()
+    return float(total)

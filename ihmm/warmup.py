@@ -1,0 +1,66 @@
+"""The warm-up, which takes a chain from random states to the bulk of the posterior.
+
+Moves of single tokens and paths sharpen states quickly, but can take tens of thousands of sweeps
+to join two copies of a state or to part two states that share a number. So the warm-up starts
+from too many states, and splits and merges them a few times while eta and gamma are held. Its
+last part uses only exact moves and the user's priors. None of its sweeps is kept.
+"""
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import gammaln
+
+from ihmm import chain
+from ihmm.chain import ChainState
+from ihmm.priors import Gamma, Priors
+from ihmm.regroup import merge_duplicates, split_states
+from ihmm.sequences import Sequences
+
+# When things happen, as shares of the warm-up.
+SPLITS = (0.24, 0.36, 0.48)
+LAST_MERGE = 0.6
+RELEASE = 0.64
+FEWEST_TO_SETTLE = 20  # With fewer sweeps than this after a split, it would do only harm.
+BEAM_EVERY = 8
+DIV=10
+
+def default_n_states(data: Sequences, moves: str) -> int:
+    """How many states to start from. The beam sampler alone sheds spare states too slowly."""
+    return min(64 if moves == "all" else 10, 1 + len(data.tokens) // 4)
+
+
+def search_eta(data: Sequences) -> float:
+    """The eta to hold while states form: a tenth of what best fits all tokens as one state.
+
+    Left free, it would rise to fit the random start, and one state would swallow the others.
+    """
+    sizes, repeats = np.unique(np.bincount(data.tokens), return_counts=True)
+    etas = np.geomspace(0.1, 4, 33)
+    evidence = (gammaln(sizes + etas[:, None]) - gammaln(etas[:, None])) @ repeats
+    evidence += gammaln(data.n_words * etas) - gammaln(data.n_words * etas + len(data.tokens))
+    return float(etas[evidence.argmax()] / DIV)
+
+
+def start(data: Sequences, priors: Priors, n_states: int, rng: Generator) -> ChainState:
+    """A chain at random states."""
+    values = priors.means()
+    if isinstance(priors.eta, Gamma):
+        values = values._replace(eta=search_eta(data))
+    return chain.init(data, n_states, values, rng)
+
+
+def step(
+    state: ChainState, data: Sequences, priors: Priors, sweep: int, n_sweeps: int, rng: Generator
+) -> ChainState:
+    """Sweep number `sweep`, from 0, of a warm-up of `n_sweeps`."""
+    splits = [int(share * n_sweeps) for share in SPLITS]
+    if splits[1] - splits[0] >= FEWEST_TO_SETTLE and sweep in splits:
+        state = split_states(merge_duplicates(state, data), rng)
+    if sweep == int(LAST_MERGE * n_sweeps) >= FEWEST_TO_SETTLE:
+        state = merge_duplicates(state, data)
+    if sweep < int(RELEASE * n_sweeps):
+        eta = state.hyperparameters.eta if sweep else search_eta(data)
+        priors = priors._replace(gamma=1.0, eta=eta)
+    state = chain.draw_hyperparameters(state, data, priors, rng)
+    state = chain.collapsed_sweep(state, data, rng)
+    return chain.beam_sweep(state, data, rng) if (sweep + 1) % BEAM_EVERY == 0 else state
