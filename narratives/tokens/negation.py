@@ -40,11 +40,17 @@ def negated_starts(words: list[Word], matches: list[Match]) -> set[int]:
         return set()
     scopes = _Scopes(words, matches)
     negated = {match.start: match for place in places for match in scopes.of_cue(place)}
-    # "No chest pain" denies the pain and not the chest, like "no pain in the chest".
+    # "No chest pain" denies the pain and not the chest, like "no pain in the chest", and "no red
+    # skin" denies the redness.
+    described = {stop for _, stop, entry in negated.values() if entry.unit in ("PRI", "SEC")}
     return {
         start
         for start, stop, entry in negated.values()
-        if not (entry.unit == "LOC" and stop in negated and words[stop].gap <= SPACE)
+        if entry.unit != "LOC"
+        or not (
+            (stop in negated and words[stop].gap <= SPACE)
+            or (start in described and words[start].gap <= SPACE)
+        )
     }
 
 
