@@ -9,7 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
+from ihmm.finite import FiniteHMM
 from ihmm.kernels import beam, collapsed, counts, draws, evidence
+from ihmm.limits import check_n_states, most_states
 from ihmm.priors import Gamma, Hyperparameters, Prior, Priors
 from ihmm.sequences import Sequences
 
@@ -27,6 +29,13 @@ class ChainState:
     @property
     def n_states(self) -> int:
         return len(self.weights) - 1
+
+    def packed(self) -> "ChainState":
+        """The same state in the least memory. The kernels need it unpacked."""
+        return replace(self, states=self.states.astype(np.min_scalar_type(self.n_states)))
+
+    def unpacked(self) -> "ChainState":
+        return replace(self, states=self.states.astype(np.int32))
 
     def transition_counts(self, data: Sequences) -> np.ndarray:
         """(K + 1, K); the last row counts where the sequences start."""
@@ -60,8 +69,9 @@ def beam_sweep(state: ChainState, data: Sequences, rng: Generator) -> ChainState
     transitions = draws.draw_transitions(moves, state.weights, alpha, kappa, rng)
     slices = beam.draw_slices(transitions, state.states, data.offsets, rng)
     transitions, weights = draws.grow_to_cover(
-        transitions, state.weights, slices.min(), alpha, gamma, kappa, rng
+        transitions, state.weights, slices.min(), alpha, gamma, kappa, most_states(data.n_words), rng
     )
+    check_n_states(len(weights) - 1, data.n_words)
     emissions = beam.draw_emissions(state.emission_counts(data), len(weights) - 1, eta, rng)
     states = beam.sample_paths(
         transitions, emissions, slices, data.tokens, data.offsets, state.states, rng
@@ -74,6 +84,7 @@ def collapsed_sweep(state: ChainState, data: Sequences, rng: Generator) -> Chain
     state = replace(state, states=state.states.copy())
     done = 0
     while done < len(data.tokens):
+        check_n_states(state.n_states, data.n_words)
         free = np.zeros(4 + state.n_states // 8)
         weights = np.concatenate([state.weights[:-1], free, state.weights[-1:]])
         state = replace(state, weights=weights)
@@ -133,15 +144,13 @@ def log_joint(state: ChainState, data: Sequences) -> float:
     return evidence.log_evidence(moves, words, state.weights, alpha, kappa, eta)
 
 
-def mean_parameters(state: ChainState, data: Sequences) -> tuple[np.ndarray, np.ndarray]:
-    """pi as (K + 2, K + 1) and phi as (word, K + 1), at their means given the counts.
-
-    State K stands for all the states that are not in use. The last row of pi starts a sequence.
-    """
+def mean_parameters(state: ChainState, data: Sequences) -> FiniteHMM:
+    """pi and phi at their means given the counts. One more state stands for those not in use."""
     alpha, _, kappa, eta = state.hyperparameters
     n = state.n_states
     transitions = alpha * state.weights + kappa * np.eye(n + 2, n + 1)
     transitions[np.r_[:n, n + 1], :n] += state.transition_counts(data)
     emissions = np.full((data.n_words, n + 1), eta)
     emissions[:, :n] += state.emission_counts(data)
-    return transitions / transitions.sum(axis=1, keepdims=True), emissions / emissions.sum(axis=0)
+    transitions /= transitions.sum(axis=1, keepdims=True)
+    return FiniteHMM(transitions, emissions / emissions.sum(axis=0))

@@ -58,9 +58,9 @@ def _refine(labels: np.ndarray, decoded: list[np.ndarray], chains: np.ndarray) -
         sizes = tables[0].sum(axis=1)
         weakest = np.min([overlap[chains == c].mean(axis=0) for c in np.unique(chains)], axis=0)
         kept = (sizes >= min(SMALL * len(labels), sizes.max())) | (weakest > 0.5)
-        votes = np.zeros((len(labels), kept.sum()), np.int32)
+        votes = np.zeros((len(labels), kept.sum()), np.uint16)
         for table, states in zip(tables, decoded, strict=True):
-            counts.add_votes(votes, states, table[kept].argmax(axis=0))
+            counts.add_votes(votes, states.astype(np.int32), table[kept].argmax(axis=0))
         previous, labels = labels, _renumber(votes.argmax(axis=1))
         if np.array_equal(previous, labels):
             break
@@ -89,6 +89,7 @@ def _join_confused(tables: list[np.ndarray]) -> np.ndarray:
 
 
 def _tabulate(labels: np.ndarray, states: np.ndarray) -> np.ndarray:
+    states = states.astype(np.int32)
     return counts.count_pairs(labels, states, int(labels.max()) + 1, int(states.max()) + 1)
 
 

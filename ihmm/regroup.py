@@ -6,14 +6,15 @@ import numpy as np
 from numpy.random import Generator
 
 from ihmm.chain import ChainState, mean_parameters
-from ihmm.kernels import counts, evidence, forward
+from ihmm.kernels import counts, evidence
 from ihmm.sequences import Sequences
 
 MOST_SPLIT = 48  # Only the largest states take part: a merge costs their number cubed.
 MOST_MERGED = 2 * MOST_SPLIT
 PIECE = 97  # tokens; a prime, so that the folds do not fall in step with periodic data
 N_FOLDS = 5
-PEN=2
+PRICE = 4.0  # of a state, in units of the log of the number of tokens
+
 
 def split_states(state: ChainState, rng: Generator) -> ChainState:
     """Halve each large state at random, so that one which hides two can come apart."""
@@ -73,8 +74,8 @@ def _score(state: ChainState, folds: list[Fold]) -> float:
     leaving less doubt about each token. Cross-validation errs the other way, because the states
     were drawn in sight of the held-out tokens; the price makes up for that.
     """
-    total = -PEN * np.log(len(state.states)) * state.n_states
+    total = -PRICE * np.log(len(state.states)) * state.n_states
     for chosen, train, test in folds:
         parameters = mean_parameters(replace(state, states=state.states[chosen]), train)
-        total += forward.log_likelihoods(*parameters, test.tokens, test.offsets).sum()
+        total += parameters.log_likelihoods(test).sum()
     return float(total)

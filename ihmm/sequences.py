@@ -1,11 +1,16 @@
 """Users' sequences, checked and packed into flat arrays."""
 
 import sys
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set, Sized
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
+from operator import length_hint
 
 import numpy as np
+
+from ihmm import limits
 
 UNSEEN = -1
 Tokens = Iterable[Iterable[Hashable]]
@@ -36,10 +41,9 @@ def pack_training(sequences: Tokens) -> tuple[Sequences, list[Hashable]]:
     flat, offsets, words = _flatten(sequences)
     if not flat:
         raise ValueError("sequences holds no tokens at all; at least one sequence must have one.")
-    try:
+    limits.check_vocabulary(len(words))
+    with suppress(TypeError):
         words = sorted(words)  # type: ignore[type-var]
-    except TypeError:
-        pass
     return _encode(flat, offsets, words), words
 
 
@@ -68,6 +72,9 @@ def _flatten(sequences: Tokens) -> tuple[list[Hashable], np.ndarray, list[Hashab
         raise ValueError(
             f"sequences must be a list of lists of tokens, not a {type(sequences).__name__}.{hint}"
         )
+    if isinstance(sequences, Sized):  # Refuse before reading, where the sizes are known.
+        limits.check_size(0, len(sequences))
+        limits.check_size(sum(map(length_hint, sequences)), len(sequences))
     flat: list[Hashable] = []
     offsets = [0]
     words: dict[Hashable, None] = {}
@@ -78,7 +85,10 @@ def _flatten(sequences: Tokens) -> tuple[list[Hashable], np.ndarray, list[Hashab
                 f"sequences must be a list of lists of tokens, but sequences[{index}] is of type "
                 f"{type(sequence).__name__}. For a single sequence, pass [tokens].{hint}"
             )
-        tokens = sequence.tolist() if isinstance(sequence, np.ndarray) else list(sequence)
+        limits.check_size(len(flat) + length_hint(sequence), index + 1)
+        items = sequence.tolist() if isinstance(sequence, np.ndarray) else sequence
+        tokens = list(islice(items, limits.MOST_TOKENS + 1 - len(flat)))
+        limits.check_size(len(flat) + len(tokens), index + 1)
         try:
             words.update(dict.fromkeys(tokens))
         except TypeError as error:

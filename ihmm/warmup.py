@@ -6,9 +6,10 @@ from too many states, and splits and merges them a few times while eta and gamma
 last part uses only exact moves and the user's priors. None of its sweeps is kept.
 """
 
+import math
+
 import numpy as np
 from numpy.random import Generator
-from scipy.special import gammaln
 
 from ihmm import chain
 from ihmm.chain import ChainState
@@ -22,7 +23,7 @@ LAST_MERGE = 0.6
 RELEASE = 0.64
 FEWEST_TO_SETTLE = 20  # With fewer sweeps than this after a split, it would do only harm.
 BEAM_EVERY = 8
-DIV=10
+
 
 def default_n_states(data: Sequences, moves: str) -> int:
     """How many states to start from. The beam sampler alone sheds spare states too slowly."""
@@ -36,9 +37,10 @@ def search_eta(data: Sequences) -> float:
     """
     sizes, repeats = np.unique(np.bincount(data.tokens), return_counts=True)
     etas = np.geomspace(0.1, 4, 33)
+    gammaln = np.vectorize(math.lgamma)  # SciPy's would add half a second of imports.
     evidence = (gammaln(sizes + etas[:, None]) - gammaln(etas[:, None])) @ repeats
     evidence += gammaln(data.n_words * etas) - gammaln(data.n_words * etas + len(data.tokens))
-    return float(etas[evidence.argmax()] / DIV)
+    return float(etas[evidence.argmax()] / 10)
 
 
 def start(data: Sequences, priors: Priors, n_states: int, rng: Generator) -> ChainState:

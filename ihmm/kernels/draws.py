@@ -40,6 +40,13 @@ def fill_dirichlet(shapes: np.ndarray, rng: Generator) -> None:
 
 
 @kernel
+def fill_dirichlet_rows(shapes: np.ndarray, rng: Generator) -> None:
+    """Overwrite each row with a draw from its Dirichlet."""
+    for row in range(len(shapes)):
+        fill_dirichlet(shapes[row], rng)
+
+
+@kernel
 def draw_transitions(
     counts: np.ndarray, weights: np.ndarray, alpha: float, kappa: float, rng: Generator
 ) -> np.ndarray:
@@ -62,9 +69,13 @@ def grow_to_cover(
     alpha: float,
     gamma: float,
     kappa: float,
+    most_states: int,
     rng: Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Break states off the prior until no row's remaining mass exceeds the smallest slice."""
+    """Break states off the prior until no row's remaining mass exceeds the smallest slice.
+
+    It gives up once there are more than `most_states`; the caller must check for that.
+    """
     n = len(weights) - 1
     rows, sticks = transitions, weights
     pair = np.empty(2)
@@ -72,7 +83,7 @@ def grow_to_cover(
         remaining = 0.0
         for j in range(n + 1):
             remaining = max(remaining, rows[j, n])
-        if remaining <= smallest_slice:
+        if remaining <= smallest_slice or n > most_states:
             return _resized(rows, n, n + 1), sticks[: n + 1].copy()
         if n + 1 == len(sticks):
             rows = _resized(rows, n, 2 * n + 16)

@@ -55,30 +55,65 @@ def log_likelihoods(
 
 
 @kernel
-def marginals(
-    transitions: np.ndarray, emissions: np.ndarray, tokens: np.ndarray, offsets: np.ndarray
+def smooth(
+    transitions: np.ndarray,
+    emissions: np.ndarray,
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    marginals: np.ndarray,
+    stretch: int,
 ) -> np.ndarray:
-    """Each token's distribution over states given its whole sequence, as (token, K)."""
+    """Each token's most probable state given its whole sequence.
+
+    The distributions go into `marginals`, (token, K), unless it has no rows. Beliefs are held for
+    `stretch` tokens at a time, so a longer sequence costs a second forward pass and no memory.
+    """
     n_states = transitions.shape[1]
-    result = np.empty((len(tokens), n_states))
+    best = np.empty(len(tokens), np.int32)
+    beliefs = np.empty((min(stretch, len(tokens)) + 1, n_states))
+    entering = np.zeros((len(tokens) // stretch + 1, n_states))
     backward, onward = np.empty(n_states), np.empty(n_states)
+    arrivals = np.ascontiguousarray(transitions[:n_states].T)
     for s in range(len(offsets) - 1):
         first, last = offsets[s], offsets[s + 1]
-        for t in range(first, last):
-            _advance(transitions, emissions, tokens[t], t == first, result[t - 1], result[t])
+        n_parts = -(-(last - first) // stretch)
         for k in range(n_states):
             backward[k] = 1.0
-        for t in range(last - 1, first, -1):
+        for visit in range(2 * n_parts - 1):  # out to the last part, and back
+            part = min(visit, 2 * n_parts - 2 - visit)
+            begin = first + part * stretch
+            words = tokens[begin : min(begin + stretch, last)]
             for k in range(n_states):
-                onward[k] = backward[k] * (emissions[tokens[t], k] if tokens[t] >= 0 else 1.0)
-            total = 0.0
-            for j in range(n_states):
-                mass = 0.0
+                beliefs[0, k] = entering[part, k]
+            for i in range(len(words)):
+                is_first = begin + i == first
+                _advance(transitions, emissions, words[i], is_first, beliefs[i], beliefs[i + 1])
+            if visit < n_parts - 1:
                 for k in range(n_states):
-                    mass += transitions[j, k] * onward[k]
-                backward[j] = mass
-                total += result[t - 1, j] * mass
-            for j in range(n_states):
-                backward[j] /= total
-                result[t - 1, j] *= backward[j]
-    return result
+                    entering[part + 1, k] = beliefs[stretch, k]
+                continue
+            for i in range(len(words) - 1, -1, -1):
+                total, top = 0.0, 0
+                for k in range(n_states):
+                    beliefs[i + 1, k] *= backward[k]
+                    total += beliefs[i + 1, k]
+                for k in range(n_states):
+                    if beliefs[i + 1, k] > beliefs[i + 1, top]:
+                        top = k
+                best[begin + i] = top
+                if len(marginals):
+                    for k in range(n_states):
+                        marginals[begin + i, k] = beliefs[i + 1, k] / total
+                for k in range(n_states):
+                    onward[k] = backward[k] / total
+                    if words[i] >= 0:
+                        onward[k] *= emissions[words[i], k]
+                total = 0.0
+                for k in range(n_states):
+                    total += onward[k]
+                    backward[k] = 0.0
+                for k in range(n_states):
+                    mass = onward[k] / total
+                    for j in range(n_states):
+                        backward[j] += mass * arrivals[k, j]
+    return best

@@ -1,0 +1,84 @@
+"""A fit in progress or done: the data, the chains' runs and their summary."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+import numpy as np
+from joblib import Parallel, delayed, effective_n_jobs
+from numpy.random import Generator
+
+from ihmm import run
+from ihmm.chain import ChainState, mean_parameters
+from ihmm.run import Plan, Run
+from ihmm.sequences import Sequences
+from ihmm.summary import Summary, decode_draw, summarise
+
+STRETCH_SECONDS = 0.5  # the most work that Ctrl-C or a lost worker can undo in a chain
+
+
+@dataclass(eq=False)
+class Posterior:
+    """What a model file holds. `runs` is whole at every moment, whenever the work is stopped."""
+
+    data: Sequences
+    vocabulary: list[Hashable]
+    plan: Plan
+    runs: list[Run]
+    summary_seed: int
+    summary: Summary | None = None
+
+    @property
+    def n_done(self) -> int:
+        """Sweeps, over all chains."""
+        return sum(each.position.n_done for each in self.runs)
+
+    @property
+    def thinned(self) -> list[ChainState]:
+        return [draw for each in self.runs for draw in each.thinned.values()]
+
+    @property
+    def chains(self) -> np.ndarray:
+        """The chain of each thinned draw."""
+        return np.repeat(range(len(self.runs)), [len(each.thinned) for each in self.runs])
+
+
+def start(data: Sequences, vocabulary: list[Hashable], plan: Plan, rng: Generator) -> Posterior:
+    """Give each chain its own stream. Seeding by a draw also serves Generators that cannot spawn."""
+    root = np.random.default_rng(rng.integers(2**63, size=4))
+    runs = [run.start(data, plan, stream) for stream in root.spawn(plan.n_chains)]
+    return Posterior(data, vocabulary, plan, runs, int(root.integers(2**63)))
+
+
+def finish(posterior: Posterior, n_jobs: int | None, on_progress: Callable[[], None]) -> None:
+    """Run the chains to the end of the plan, those furthest behind first, and summarise them."""
+    data, plan, runs = posterior.data, posterior.plan, posterior.runs
+    with Parallel(n_jobs, prefer="threads", batch_size=1) as parallel:
+        while waiting := [c for c, r in enumerate(runs) if r.position.n_done < plan.n_sweeps]:
+            chosen = sorted(waiting, key=lambda c: runs[c].position.n_done)
+            chosen = chosen[: effective_n_jobs(n_jobs)]
+            stretches = parallel(
+                delayed(run.advance)(runs[c].position, data, plan, STRETCH_SECONDS) for c in chosen
+            )
+            for c, stretch in zip(chosen, stretches, strict=True):
+                runs[c] = runs[c].followed_by(stretch, plan)
+            on_progress()
+    thinned = posterior.thinned
+    decoded = _threads(n_jobs)(delayed(decode_draw)(draw, data) for draw in thinned)
+    rng = np.random.default_rng(posterior.summary_seed)
+    posterior.summary = summarise(thinned, decoded, posterior.chains, data, rng)
+
+
+def log_predictive(posterior: Posterior, new: Sequences, n_jobs: int | None) -> np.ndarray:
+    """Each new sequence's likelihood, averaged over the thinned draws, as a log."""
+
+    def under(draw: ChainState) -> np.ndarray:
+        return mean_parameters(draw.unpacked(), posterior.data).log_likelihoods(new)
+
+    logs = np.array(_threads(n_jobs)(map(delayed(under), posterior.thinned)))
+    top = logs.max(axis=0)
+    return top + np.log(np.exp(logs - top).mean(axis=0))
+
+
+def _threads(n_jobs: int | None) -> Parallel:
+    """For tasks too short to be worth sending to a cluster."""
+    return Parallel(n_jobs, backend="threading")

@@ -1,0 +1,108 @@
+"""One chain's run: where it stands, what it has kept, and how it goes on.
+
+A run advances in short stretches, each a pure function of where the last one ended. So the result
+does not depend on where the stretches are cut, on which worker ran them, or on a restart between.
+"""
+
+import copy
+import time
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from ihmm import chain, warmup
+from ihmm.chain import ChainState
+from ihmm.priors import Hyperparameters, Priors
+from ihmm.sequences import Sequences
+
+TRACED = ("log_joint", "n_states", "effective_states", "self_transitions", *Hyperparameters._fields)
+MOST_THINNED = 128  # draws that are kept whole, over all chains
+
+
+class Plan(NamedTuple):
+    """The settings that decide a fit's result."""
+
+    priors: Priors
+    moves: str
+    n_chains: int
+    n_warmup: int
+    n_draws: int
+    n_init_states: int
+    keep_states: bool
+
+    @property
+    def n_sweeps(self) -> int:
+        return self.n_warmup + self.n_draws
+
+    def is_thinned(self, draw: int) -> bool:
+        """Whether draw number `draw`, from 0, is kept whole.
+
+        The stride is a power of two, so a fit that is given more draws has all that it needs.
+        """
+        stride = 1 << (self.n_draws // (max(MOST_THINNED // self.n_chains, 2) + 1)).bit_length()
+        return (draw + 1) % stride == 0
+
+
+class Position(NamedTuple):
+    """All that the next sweep depends on."""
+
+    state: ChainState
+    rng: Generator
+    n_done: int
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A position with the draws that led to it."""
+
+    position: Position
+    trace: list[tuple[float, ...]] = field(default_factory=list)  # one row of TRACED a draw
+    thinned: dict[int, ChainState] = field(default_factory=dict)  # by draw number
+    states: list[np.ndarray] = field(default_factory=list)  # one a draw, with keep_states
+
+    def followed_by(self, later: "Run", plan: Plan) -> "Run":
+        thinned = {n: s for n, s in (self.thinned | later.thinned).items() if plan.is_thinned(n)}
+        return Run(later.position, self.trace + later.trace, thinned, self.states + later.states)
+
+
+def start(data: Sequences, plan: Plan, rng: Generator) -> Run:
+    """A chain at random states, before its first sweep."""
+    if plan.moves == "all":
+        state = warmup.start(data, plan.priors, plan.n_init_states, rng)
+    else:
+        state = chain.init(data, plan.n_init_states, plan.priors.means(), rng)
+    return Run(Position(state, rng, 0))
+
+
+def advance(position: Position, data: Sequences, plan: Plan, seconds: float) -> Run:
+    """Sweep once, and on until the plan is done or the time is up. Return just that stretch."""
+    state, rng, sweep = position.state, copy.deepcopy(position.rng), position.n_done
+    trace, thinned, states = [], {}, []
+    deadline = time.monotonic() + seconds
+    while True:
+        draw = sweep - plan.n_warmup
+        if draw < 0 and plan.moves == "all":
+            state = warmup.step(state, data, plan.priors, sweep, plan.n_warmup, rng)
+        else:
+            state = chain.step(state, data, plan.priors, plan.moves, rng)
+        if draw >= 0:
+            trace.append(measure(state, data))
+            if plan.is_thinned(draw):
+                thinned[draw] = state.packed()
+            if plan.keep_states:
+                states.append(state.packed().states)
+        sweep += 1
+        if sweep == plan.n_sweeps or time.monotonic() >= deadline:
+            return Run(Position(state, rng, sweep), trace, thinned, states)
+
+
+def measure(state: ChainState, data: Sequences) -> tuple[float, ...]:
+    """The quantities of TRACED. None depends on how the states are numbered."""
+    moves = state.transition_counts(data)
+    shares = moves.sum(axis=0) / len(data.tokens)
+    effective_states = np.exp(-shares @ np.log(shares))
+    self_transitions = moves.trace() / max(moves[:-1].sum(), 1)
+    log_joint = chain.log_joint(state, data)
+    return log_joint, state.n_states, effective_states, self_transitions, *state.hyperparameters

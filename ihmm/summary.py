@@ -1,0 +1,101 @@
+"""One finite HMM that stands for the posterior: the recurring states, averaged over the draws."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from ihmm.chain import ChainState, mean_parameters
+from ihmm.finite import FiniteHMM
+from ihmm.kernels import counts, draws
+from ihmm.matching import LEFT_OVER, find_consensus, relabel
+from ihmm.sequences import Sequences
+
+N_MATRICES = 2000  # drawn for the credible intervals
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """The K recurring states, largest first."""
+
+    transitions: np.ndarray  # (K + 1, K); the last row starts a sequence
+    emissions: np.ndarray  # (word, K)
+    interval: np.ndarray  # (2, K + 1, K): the 2.5% and 97.5% points of `transitions`
+    shares: np.ndarray  # (K,) of the training tokens; what is missing from 1 is left over
+    overlap: np.ndarray  # (thinned draw, K): see Consensus
+    matched: np.ndarray  # (thinned draw, token) in range(K), or LEFT_OVER
+
+    @property
+    def hmm(self) -> FiniteHMM:
+        return FiniteHMM(self.transitions, self.emissions)
+
+
+def decode_draw(draw: ChainState, data: Sequences) -> np.ndarray:
+    """The training tokens' most probable states under one draw's parameters."""
+    decoded = mean_parameters(draw.unpacked(), data).decode(data)
+    return decoded.astype(np.min_scalar_type(draw.n_states))
+
+
+def summarise(
+    thinned: list[ChainState],
+    decoded: list[np.ndarray],
+    chains: np.ndarray,
+    data: Sequences,
+    rng: Generator,
+) -> Summary:
+    """Match the states of the thinned draws, which came from `chains`, and average over them."""
+    labels, overlap = find_consensus(decoded, chains)
+    n_states = overlap.shape[1]
+    matched = np.empty((len(thinned), len(labels)), np.min_scalar_type(-n_states - 1))
+    sizes = np.zeros(n_states + 1)
+    for row, draw in zip(matched, thinned, strict=True):
+        row[:] = relabel(draw.states, labels)
+        sizes += np.bincount(row - LEFT_OVER, minlength=n_states + 1)
+    order = np.argsort(-sizes[1:], kind="stable")
+    ranks = np.append(order.argsort(), LEFT_OVER)
+
+    emissions = np.zeros((data.n_words, n_states))
+    shapes = []
+    for row, draw in zip(matched, thinned, strict=True):
+        row[:] = ranks[row]
+        regrouped = _regroup(draw, row, n_states)
+        emissions += regrouped.emission_counts(data)[:, :-1] + draw.hyperparameters.eta
+        shapes.append(_dirichlet_shapes(regrouped, data))
+    transitions = np.mean([s / s.sum(axis=1, keepdims=True) for s in shapes], axis=0)
+    return Summary(
+        transitions,
+        emissions / emissions.sum(axis=0),
+        _interval(np.array(shapes), rng),
+        sizes[1:][order] / matched.size,
+        overlap[:, order],
+        matched,
+    )
+
+
+def _regroup(draw: ChainState, matched: np.ndarray, n_states: int) -> ChainState:
+    """The draw in the summary's states, with one more for what is left over.
+
+    Each of the draw's states hands on its weight in proportion to its tokens.
+    """
+    states = np.where(matched == LEFT_OVER, n_states, matched).astype(np.int32)
+    table = counts.count_pairs(states, draw.unpacked().states, n_states + 1, draw.n_states)
+    weights = table / table.sum(axis=0) @ draw.weights[:-1]
+    return replace(draw, states=states, weights=np.append(weights, draw.weights[-1]))
+
+
+def _dirichlet_shapes(regrouped: ChainState, data: Sequences) -> np.ndarray:
+    """The posterior of each row of pi, given that it leads to a recurring state."""
+    alpha, _, kappa, _ = regrouped.hyperparameters
+    n = regrouped.n_states - 1
+    moves = np.delete(regrouped.transition_counts(data), n, axis=0)[:, :n]
+    return moves + np.maximum(alpha * regrouped.weights[:n], 1e-300) + kappa * np.eye(n + 1, n)
+
+
+def _interval(shapes: np.ndarray, rng: Generator) -> np.ndarray:
+    repeats = -(-N_MATRICES // len(shapes))
+    bounds = []
+    for row in shapes.swapaxes(0, 1):
+        samples = np.repeat(row, repeats, axis=0)
+        draws.fill_dirichlet_rows(samples, rng)
+        bounds.append(np.quantile(samples, [0.025, 0.975], axis=0))
+    return np.stack(bounds, axis=1)
