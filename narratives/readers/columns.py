@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from narratives.errors import InputError
 from narratives.readers.context import some
 from narratives.readers.options import ReadOptions
+from narratives.readers.segments import PREFILLED
 
 # Spellings less case, spaces and punctuation. The first of each wins over the others.
 NAMES = {
@@ -23,7 +24,7 @@ NAMES = {
 }
 TOKEN_NAMES = ("token", "word")
 _CHOSEN = ("id", "text", "case", "speaker")
-_RESERVED = {*NAMES, "ends_sentence"} - {"rater"}
+_RESERVED = {*NAMES, "ends_sentence", PREFILLED} - {"rater"}
 
 
 def plain(name: str) -> str:

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from narratives.corpus import Corpus
+from narratives.readers.audited import is_audited, split_audited
 from narratives.readers.columns import TOKEN_NAMES, label_name, plain
 from narratives.readers.context import Context
 from narratives.readers.numbers import MISSING, to_label, to_seconds
 from narratives.readers.roles import find_ids, find_roles
-from narratives.readers.segments import are_tokens, segment_frame
+from narratives.readers.segments import PREFILLED, are_tokens, segment_frame
 from narratives.readers.table import Table
 
 _YES = ("1", "1.0", "true", "t", "yes", "y", "x", "negated", "wahr", "vrai", "verdadero")
@@ -17,6 +18,9 @@ _NO = ("", "0", "0.0", "false", "f", "no", "n", "na", "affirmed", "falsch", "fau
 
 def to_corpus(table: Table, name: str, context: Context) -> tuple[Corpus, bool]:
     """The narratives in a table, and whether their ids are merely row numbers."""
+    prefilled = None
+    if is_audited(table.cells) and not context.options.text_column:
+        table, prefilled = split_audited(table)
     roles = find_roles(table, context)
     found, cells = dict(roles.columns), table.cells
     ids = find_ids(table, roles, name, context)
@@ -29,6 +33,8 @@ def to_corpus(table: Table, name: str, context: Context) -> tuple[Corpus, bool]:
         del found["position"]
 
     segments = _segments(table, found, ids, context)
+    if prefilled is not None:
+        segments[PREFILLED] = pd.Series(prefilled, dtype=str)
     narratives = pd.DataFrame(index=pd.Index(names, name="id", dtype=str))
     for role in ("case", "speaker"):
         column = cells[found[role]] if role in found else pd.Series("", cells.index, dtype=object)
@@ -86,7 +92,9 @@ def _segments(
     lengths = segments["end"] - segments["start"]
     if (lengths < 0).any():
         raise table.error(cells.index[(lengths < 0).argmax()], "it ends before it starts.")
-    if (tokens or "concept" in found) and lengths.notna().any() and lengths.median() > 4:
+    # In our own table, a concept from a timed utterance lasts as long as the utterance.
+    brief = tokens or ("concept" in found and not is_audited(cells))
+    if brief and lengths.notna().any() and lengths.median() > 4:
         context.note(
             "Read as seconds, the times in {some} make a word last too long. Call the columns "
             "start_ms and end_ms if they are milliseconds, or delete them if they are not times.",

@@ -32,6 +32,9 @@ _DEFAULTS = {
     "ends_sentence": True,
 }
 COLUMNS = tuple(_DEFAULTS)
+# A further column, for our own tables of concepts: "yes" where a lexicon filled in the row, so
+# that its unit is an annotation only if it has been changed.
+PREFILLED = "prefilled"
 
 
 def segment_frame(length: int, **columns: Any) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from narratives.corpus import Corpus
+from narratives.tokens.corrections import annotated_units
 from narratives.tokens.speech import COMMA, Word, spoken_words
 
 
@@ -66,7 +67,7 @@ def token_table(corpus: Corpus, found: list[Token], units: Mapping[str, str]) ->
     tokens = sorted([*found, *_extracted(segments, units)], key=attrgetter("first"))
     table = pd.DataFrame(tokens, columns=list(Token._fields))
     first, last = (table[name].to_numpy(dtype=np.int64) for name in ("first", "last"))
-    annotated = _first_annotation(segments["unit"].to_numpy(dtype=object), first, last)
+    annotated = _first_annotation(annotated_units(segments, units), first, last)
     listed = table["unit"].to_numpy(dtype=object)
     table = table.assign(
         id=segments["id"].to_numpy(dtype=object)[first],

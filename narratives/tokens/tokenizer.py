@@ -12,6 +12,7 @@ import pandas as pd
 from narratives.corpus import Corpus
 from narratives.errors import InputError, InputWarning
 from narratives.tokens.concepts import concept_tokens, coverage, unmatched_terms
+from narratives.tokens.corrections import doubts
 from narratives.tokens.english import STOP_WORDS
 from narratives.tokens.matching import Index, Match, build_index, find_matches
 from narratives.tokens.morphemes import split_words
@@ -83,13 +84,16 @@ class Tokenizer:
         token begins. A segment that has a `concept` gives just that concept.
 
         Warns:
-            InputWarning: The lexicon covers little of the corpus.
+            InputWarning: The lexicon covers little of the corpus, or a corrected table of
+                concepts may not be read as it was meant.
         """
         if self.tokens == "words":
             stop_words = self._settings.stop_words
             found = [t for words in narrative_words(corpus) for t in word_tokens(words, stop_words)]
         else:
             found = self._concepts(corpus)
+        for doubt in doubts(corpus.segments, self._settings.entries):
+            warnings.warn(doubt, InputWarning, stacklevel=2)
         units = {entry.concept.casefold(): entry.unit for entry in self._settings.entries}
         return token_table(corpus, found, units)
 
@@ -137,8 +141,9 @@ class Tokenizer:
             warnings.warn(
                 f"The lexicon ({', '.join(self.lexicon)}) covers only {covered / total:.0%} of the "
                 f"{total:,} content words, so the concepts leave out most of what was said. See "
-                "what it misses with `narratives concepts INPUT --unmatched`, then add a lexicon "
-                "for your field with --lexicon, or use --tokens words.",
+                "what it misses with `narratives concepts INPUT --unmatched` (in Python, "
+                "Tokenizer.unmatched), then add a lexicon for your field with --lexicon (a CSV of "
+                "your own, hpo, mondo or uberon), or use --tokens words.",
                 InputWarning,
                 stacklevel=3,
             )
