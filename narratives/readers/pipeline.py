@@ -27,6 +27,11 @@ def read(source: str | PathLike[str] | pd.DataFrame, options: ReadOptions) -> Co
         context = Context(options)
         table = to_table(frame.read_sheet(source), context)
         parts = [Part("1", table.source, *to_corpus(table, "1", context))]
+    elif not isinstance(source, str | PathLike):
+        raise InputError(
+            f"Give a file, a folder or a DataFrame, not this {type(source).__name__}. "
+            'For texts in memory, give pandas.DataFrame({"text": texts}).'
+        )
     else:
         path = Path(source).expanduser()
         if source == "" or not path.exists():
@@ -54,6 +59,10 @@ def read(source: str | PathLike[str] | pd.DataFrame, options: ReadOptions) -> Co
 
 def _check(options: ReadOptions) -> tuple[re.Pattern[str] | None, re.Pattern[str] | None]:
     """Find mistakes in the options before any file is read, and compile the two patterns."""
+    if not isinstance(options.labels, str | PathLike | None):
+        raise InputError("labels is the path of a table. Save the labels as CSV, and give that.")
+    if not isinstance(options.sheet, str | None):
+        raise InputError(f"sheet is the name of a sheet, as text, not {options.sheet!r}.")
     if options.decimal not in (None, "point", "comma"):
         raise InputError(f"--decimal is point or comma, not '{options.decimal}'.")
     name_pattern = _compile(options.name_pattern, "--name-pattern")

@@ -79,8 +79,8 @@ def _read_tiers(path: Path, context: Context) -> list[dict[str, Any]]:
 def _choose(
     path: Path, tiers: list[dict[str, Any]], units: list[dict[str, Any]], context: Context
 ) -> dict[str, Any] | None:
-    wanted = context.options.tier
-    if wanted is not None:
+    if context.options.tier is not None:
+        wanted = str(context.options.tier)
         found = [tier for tier in tiers if tier["name"] == wanted] or [
             tier for tier in tiers if tier["name"].strip().casefold() == wanted.strip().casefold()
         ]

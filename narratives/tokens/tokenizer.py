@@ -87,6 +87,7 @@ class Tokenizer:
             InputWarning: The lexicon covers little of the corpus, or a corrected table of
                 concepts may not be read as it was meant.
         """
+        _check_corpus(corpus)
         if self.tokens == "words":
             stop_words = self._settings.stop_words
             found = [t for words in narrative_words(corpus) for t in word_tokens(words, stop_words)]
@@ -103,6 +104,7 @@ class Tokenizer:
         The columns are `term`, `count`, `narratives` (how many use it), and the `id` and
         `context` of its first use.
         """
+        _check_corpus(corpus)
         if self.tokens == "words":
             raise InputError("Only a lexicon leaves terms unmatched. Use --tokens concepts.")
         ids = corpus.segments["id"].tolist()
@@ -148,3 +150,11 @@ class Tokenizer:
                 stacklevel=3,
             )
         return found
+
+
+def _check_corpus(corpus: object) -> None:
+    if not isinstance(corpus, Corpus):
+        raise InputError(
+            f"A Tokenizer takes a Corpus, not this {type(corpus).__name__}. Read a file or a "
+            "DataFrame with read_corpus, or give a list of texts to ConceptExtractor."
+        )

@@ -98,6 +98,12 @@ def test_good_coverage_and_extracted_concepts_give_no_warning(corpus_of, dermato
     assert caught == []
 
 
+@pytest.mark.parametrize("method", [Tokenizer.tokenize, Tokenizer.unmatched])
+def test_bare_texts_are_refused_with_the_way_to_read_them(dermatology, method):
+    with pytest.raises(InputError, match=r"read_corpus.*ConceptExtractor"):
+        method(dermatology, ["a papule"])
+
+
 def test_an_unknown_kind_of_token_is_refused():
     with pytest.raises(InputError, match="'concepts' or 'words'"):
         Tokenizer("word")
