@@ -13,7 +13,6 @@ MOST_SPLIT = 48  # Only the largest states take part: a merge costs their number
 MOST_MERGED = 2 * MOST_SPLIT
 PIECE = 97  # tokens; a prime, so that the folds do not fall in step with periodic data
 N_FOLDS = 5
-PRICE = 4.0  # of a state, in units of the log of the number of tokens
 
 
 def split_states(state: ChainState, rng: Generator) -> ChainState:
@@ -44,6 +43,12 @@ def merge_duplicates(state: ChainState, data: Sequences) -> ChainState:
     return best
 
 
+def pick_best(states: list[ChainState], data: Sequences) -> ChainState:
+    """The state that predicts held-out tokens best."""
+    folds = _folds(data)
+    return max(states, key=lambda state: _score(state, folds))
+
+
 def merge(state: ChainState, gone: int, kept: int) -> ChainState:
     """Give one state's tokens and weight to another."""
     weights = state.weights.copy()
@@ -72,9 +77,11 @@ def _score(state: ChainState, folds: list[Fold]) -> float:
 
     The joint probability of tokens and states will not do, since fewer states win it merely by
     leaving less doubt about each token. Cross-validation errs the other way, because the states
-    were drawn in sight of the held-out tokens; the price makes up for that.
+    were drawn in sight of the held-out tokens; the price makes up for that. It rises with
+    the vocabulary, which is what gives a spare state the freedom to fit noise.
     """
-    total = -PRICE * np.log(len(state.states)) * state.n_states
+    price = np.log(len(state.states)) * min(1 + np.log10(folds[0][1].n_words), 4)
+    total = -price * state.n_states
     for chosen, train, test in folds:
         parameters = mean_parameters(replace(state, states=state.states[chosen]), train)
         total += parameters.log_likelihoods(test).sum()

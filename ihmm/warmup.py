@@ -14,7 +14,7 @@ from numpy.random import Generator
 from ihmm import chain
 from ihmm.chain import ChainState
 from ihmm.priors import Gamma, Priors
-from ihmm.regroup import merge_duplicates, split_states
+from ihmm.regroup import merge_duplicates, pick_best, split_states
 from ihmm.sequences import Sequences
 
 # When things happen, as shares of the warm-up.
@@ -23,6 +23,9 @@ LAST_MERGE = 0.6
 RELEASE = 0.64
 FEWEST_TO_SETTLE = 20  # With fewer sweeps than this after a split, it would do only harm.
 BEAM_EVERY = 8
+RESTART_TOKENS = 8000  # Restarts are added while, together, they sweep no more tokens than this.
+MOST_RESTARTS = 3
+RESTART_SWEEPS = 240
 
 
 def default_n_states(data: Sequences, moves: str) -> int:
@@ -57,12 +60,40 @@ def step(
     """Sweep number `sweep`, from 0, of a warm-up of `n_sweeps`."""
     splits = [int(share * n_sweeps) for share in SPLITS]
     if splits[1] - splits[0] >= FEWEST_TO_SETTLE and sweep in splits:
-        state = split_states(merge_duplicates(state, data), rng)
+        state = merge_duplicates(state, data)
+        if sweep == splits[0]:
+            state = _best_start(state, data, priors, min(sweep, RESTART_SWEEPS), rng)
+        state = split_states(state, rng)
     if sweep == int(LAST_MERGE * n_sweeps) >= FEWEST_TO_SETTLE:
         state = merge_duplicates(state, data)
     if sweep < int(RELEASE * n_sweeps):
-        eta = state.hyperparameters.eta if sweep else search_eta(data)
-        priors = priors._replace(gamma=1.0, eta=eta)
+        return _search(state, data, priors, sweep, rng)
+    return _sweep(state, data, priors, sweep, rng)
+
+
+def _best_start(
+    state: ChainState, data: Sequences, priors: Priors, n_sweeps: int, rng: Generator
+) -> ChainState:
+    """In a small corpus, states can die out before any takes shape; but restarts are cheap."""
+    rivals = []
+    for _ in range(min(RESTART_TOKENS // len(data.tokens), MOST_RESTARTS)):
+        rival = start(data, priors, default_n_states(data, "all"), rng)
+        for sweep in range(n_sweeps):
+            rival = _search(rival, data, priors, sweep, rng)
+        rivals.append(merge_duplicates(rival, data))
+    return pick_best([state, *rivals], data) if rivals else state
+
+
+def _search(
+    state: ChainState, data: Sequences, priors: Priors, sweep: int, rng: Generator
+) -> ChainState:
+    eta = state.hyperparameters.eta if sweep else search_eta(data)
+    return _sweep(state, data, priors._replace(gamma=1.0, eta=eta), sweep, rng)
+
+
+def _sweep(
+    state: ChainState, data: Sequences, priors: Priors, sweep: int, rng: Generator
+) -> ChainState:
     state = chain.draw_hyperparameters(state, data, priors, rng)
     state = chain.collapsed_sweep(state, data, rng)
     return chain.beam_sweep(state, data, rng) if (sweep + 1) % BEAM_EVERY == 0 else state
