@@ -1,0 +1,116 @@
+"""The baseline clusterings, and scores of a clustering against known groups."""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse.csgraph import connected_components
+from sklearn.cluster import KMeans
+from sklearn.manifold import spectral_embedding
+from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_score
+from sklearn.metrics.cluster import contingency_matrix
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd, row_norms
+
+from narratives.topics.matrices import Array, Matrix, filled_rows
+from narratives.topics.neighbours import cosine_graph
+from narratives.topics.validation import Seed, check_count, check_matrix, draw_seed
+
+NO_CLUSTER = -1
+K_MEANS_STARTS = 10
+SPECTRAL_NEIGHBOURS = 10
+ROUNDING = 1e-10
+
+
+class ClusteringScores(NamedTuple):
+    """Each is 1 for a perfect clustering.
+
+    Attributes:
+        accuracy: The share of documents in their own group's cluster, under the best one-to-one
+            matching of clusters to groups.
+        nmi: Mutual information over the larger entropy. Many small groups make it high by chance.
+        ami: The same adjusted for chance, so 0 for a random clustering.
+    """
+
+    accuracy: float
+    nmi: float
+    ami: float
+
+
+def clustering_scores(groups: Any, clusters: Any) -> ClusteringScores:
+    """Score cluster numbers against the known groups, such as cases.
+
+    A document in cluster -1 is wrong for accuracy; for the others, -1 is one more cluster.
+    """
+    names, clusters = np.asarray(groups, dtype=object), np.asarray(clusters)
+    if names.ndim != 1 or names.shape != clusters.shape or len(names) == 0:
+        raise ValueError(
+            "groups and clusters need one entry for each document, but their shapes are "
+            f"{names.shape} and {clusters.shape}."
+        )
+    if pd.isna(names).any() or pd.isna(clusters).any():
+        raise ValueError("Some groups or clusters are missing. Leave those documents out.")
+    groups = pd.factorize(names)[0]
+    placed = clusters != NO_CLUSTER
+    table = contingency_matrix(groups[placed], clusters[placed])
+    matched = table[linear_sum_assignment(table, maximize=True)].sum()
+    return ClusteringScores(
+        float(matched / len(groups)),
+        float(normalized_mutual_info_score(groups, clusters, average_method="max")),
+        float(adjusted_mutual_info_score(groups, clusters, average_method="max")),
+    )
+
+
+def k_means(points: Matrix, n_clusters: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """The clusters and centres of the rows scaled to length 1. A row of zeros is in no cluster."""
+    lengths = row_norms(points)
+    rows = np.flatnonzero(lengths > ROUNDING * lengths.max())
+    if n_clusters > len(rows):
+        raise ValueError(
+            f"n_clusters={n_clusters} is more than the {len(rows)} documents that can be placed."
+        )
+    model = KMeans(n_clusters, n_init=K_MEANS_STARTS, random_state=draw_seed(rng))
+    clusters = np.full(points.shape[0], NO_CLUSTER)
+    clusters[rows] = model.fit_predict(normalize(points[rows]))
+    return clusters, model.cluster_centers_
+
+
+def spectral_points(X: Matrix, n_clusters: int, rng: np.random.Generator) -> Array:
+    """The leading eigenvectors of the neighbour graph; zeros for a row without neighbours."""
+    graph = cosine_graph(X, min(SPECTRAL_NEIGHBOURS, int(filled_rows(X).sum()) - 1))
+    rows = np.flatnonzero(filled_rows(graph))
+    if n_clusters >= len(rows):
+        raise ValueError(
+            f"Spectral clustering needs more than n_clusters={n_clusters} documents that share a "
+            f"term with another, but there are {len(rows)}."
+        )
+    graph = graph[rows][:, rows]
+    points = np.zeros((X.shape[0], n_clusters))
+    with warnings.catch_warnings():
+        if connected_components(graph)[0] <= n_clusters:  # separate pieces are then just clusters
+            warnings.filterwarnings("ignore", "Graph is not fully connected")
+        points[rows] = spectral_embedding(
+            graph, n_components=n_clusters, drop_first=False, random_state=draw_seed(rng)
+        )
+    return points
+
+
+def lsa_points(X: Matrix, n_clusters: int, rng: np.random.Generator) -> Array:
+    """The documents projected on the leading right singular vectors."""
+    axes = randomized_svd(X, min(n_clusters, *X.shape), random_state=draw_seed(rng))[2]
+    return np.asarray(X @ axes.T)
+
+
+def baseline_clusters(X: Any, n_clusters: int, method: str, *, random_state: Seed = None) -> Array:
+    """Cluster the rows of X by "kmeans", "spectral" or "lsa". An empty row gets -1.
+
+    Each method scales the documents to length 1 and ends with the k-means of `AnchorConcepts`.
+    """
+    embeddings = {"kmeans": lambda X, *_: X, "spectral": spectral_points, "lsa": lsa_points}
+    if method not in embeddings:
+        raise ValueError(f'method must be "kmeans", "spectral" or "lsa", not {method!r}.')
+    X, n_clusters = normalize(check_matrix(X)), check_count(n_clusters, "n_clusters")
+    rng = np.random.default_rng(random_state)
+    return k_means(embeddings[method](X, n_clusters, rng), n_clusters, rng)[0]
