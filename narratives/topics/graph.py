@@ -60,10 +60,11 @@ class GraphNMF(Factorisation):
         basis, data = topics.T.copy(), Loss(X)
 
         def step() -> float:
-            up, down = data.parts(weights, basis)
+            up, down = data.at(weights, basis).weight_parts()
             update(weights, up + 2 * (graph @ weights), down + 2 * degrees * weights)
-            update(basis, *data.transposed().parts(basis, weights))
-            return data.value(weights, basis) + float(np.sum(weights * (smoothing @ weights)))
+            update(basis, *data.at(weights, basis).basis_parts())
+            roughness = float(np.sum(weights * (smoothing @ weights)))
+            return data.at(weights, basis).value() + roughness
 
         self._record(self._stopping().run(step), weights)
         self.components_, lengths = unit_rows(basis.T)

@@ -113,16 +113,20 @@ class SemiSupervisedNMF(ClassifierMixin, TopicModel):
 
         rng = np.random.default_rng(self.random_state)
         weights, basis, label_basis = random_start(labels, X.shape[1], rank, rng)
+        current = data.at(weights, basis)
 
         def step() -> float:
-            update(basis, *data.transposed().parts(basis, weights))
-            update(label_basis, *targets.transposed().parts(label_basis, weights[known]))
-            up, down = data.parts(weights, basis)
-            label_up, label_down = targets.parts(weights[known], label_basis)
+            nonlocal current
+            update(basis, *current.basis_parts())
+            labelled = weights[known]
+            update(label_basis, *targets.at(labelled, label_basis).basis_parts())
+            up, down = data.at(weights, basis).weight_parts()
+            label_up, label_down = targets.at(labelled, label_basis).weight_parts()
             up[known] += weight * label_up
             down[known] += weight * label_down
             update(weights, up, down)
-            return data.value(weights, basis) + weight * targets.value(weights[known], label_basis)
+            current = data.at(weights, basis)
+            return current.value() + weight * targets.at(weights[known], label_basis).value()
 
         self._record(stopping.run(step), weights)
         lengths = np.linalg.norm(basis, axis=0)
