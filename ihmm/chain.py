@@ -69,7 +69,14 @@ def beam_sweep(state: ChainState, data: Sequences, rng: Generator) -> ChainState
     transitions = draws.draw_transitions(moves, state.weights, alpha, kappa, rng)
     slices = beam.draw_slices(transitions, state.states, data.offsets, rng)
     transitions, weights = draws.grow_to_cover(
-        transitions, state.weights, slices.min(), alpha, gamma, kappa, most_states(data.n_words), rng
+        transitions,
+        state.weights,
+        slices.min(),
+        alpha,
+        gamma,
+        kappa,
+        most_states(data.n_words),
+        rng,
     )
     check_n_states(len(weights) - 1, data.n_words)
     emissions = beam.draw_emissions(state.emission_counts(data), len(weights) - 1, eta, rng)

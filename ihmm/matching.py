@@ -48,6 +48,36 @@ def relabel(states: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return translation[labels, states]
 
 
+def chain_agreement(decoded: list[np.ndarray], chains: np.ndarray) -> float:
+    """How alike two chains group the tokens, over how alike draws half a chain apart do; at most 1.
+
+    The ratio leaves out the doubt that belongs to the posterior. The chain that is least like the
+    others decides, so that one stuck chain shows. It is NaN for one chain.
+    """
+    draws = [[decoded[d] for d in np.flatnonzero(chains == chain)] for chain in np.unique(chains)]
+    if len(draws) < 2:
+        return float("nan")
+    n = len(draws[0])
+    places = range(0, n, -(-n // 16))
+    within = np.mean([_likeness(c[i], c[(i + n // 2) % n]) for c in draws for i in places])
+    between = [
+        np.mean(
+            [_likeness(own[i], draws[other % len(draws)][i]) for other in others for i in places]
+        )
+        for c, own in enumerate(draws)
+        for others in [range(c + 1, c + min(len(draws), 4))]
+    ]
+    return min(1.0, float(min(between) / within))
+
+
+def _likeness(first: np.ndarray, second: np.ndarray) -> float:
+    """The overlap of a token's state with the closest state of the other draw, on average."""
+    table = _tabulate(first.astype(np.int32), second)
+    dice = _dice(table)
+    both = dice.max(axis=1) @ table.sum(axis=1) + dice.max(axis=0) @ table.sum(axis=0)
+    return float(both / (2 * len(first)))
+
+
 def _refine(labels: np.ndarray, decoded: list[np.ndarray], chains: np.ndarray) -> Consensus:
     labels = _renumber(labels)
     for _ in range(MOST_ROUNDS):
@@ -94,7 +124,7 @@ def _tabulate(labels: np.ndarray, states: np.ndarray) -> np.ndarray:
 
 
 def _dice(table: np.ndarray) -> np.ndarray:
-    return 2 * table / (table.sum(axis=1, keepdims=True) + table.sum(axis=0))
+    return 2 * table / np.maximum(table.sum(axis=1, keepdims=True) + table.sum(axis=0), 1)
 
 
 def _renumber(labels: np.ndarray) -> np.ndarray:

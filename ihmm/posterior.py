@@ -43,7 +43,7 @@ class Posterior:
 
 
 def start(data: Sequences, vocabulary: list[Hashable], plan: Plan, rng: Generator) -> Posterior:
-    """Give each chain its own stream. Seeding by a draw also serves Generators that cannot spawn."""
+    """Give each chain its own stream. Seeding by a draw serves Generators that cannot spawn."""
     root = np.random.default_rng(rng.integers(2**63, size=4))
     runs = [run.start(data, plan, stream) for stream in root.spawn(plan.n_chains)]
     return Posterior(data, vocabulary, plan, runs, int(root.integers(2**63)))
@@ -60,7 +60,7 @@ def finish(posterior: Posterior, n_jobs: int | None, on_progress: Callable[[], N
                 delayed(run.advance)(runs[c].position, data, plan, STRETCH_SECONDS) for c in chosen
             )
             for c, stretch in zip(chosen, stretches, strict=True):
-                runs[c] = runs[c].followed_by(stretch, plan)
+                runs[c] = runs[c].followed_by(stretch)
             on_progress()
     thinned = posterior.thinned
     decoded = _threads(n_jobs)(delayed(decode_draw)(draw, data) for draw in thinned)

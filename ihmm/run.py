@@ -6,7 +6,7 @@ does not depend on where the stretches are cut, on which worker ran them, or on 
 
 import copy
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -62,9 +62,13 @@ class Run:
     thinned: dict[int, ChainState] = field(default_factory=dict)  # by draw number
     states: list[np.ndarray] = field(default_factory=list)  # one a draw, with keep_states
 
-    def followed_by(self, later: "Run", plan: Plan) -> "Run":
-        thinned = {n: s for n, s in (self.thinned | later.thinned).items() if plan.is_thinned(n)}
+    def followed_by(self, later: "Run") -> "Run":
+        thinned = self.thinned | later.thinned
         return Run(later.position, self.trace + later.trace, thinned, self.states + later.states)
+
+    def thinned_for(self, plan: Plan) -> "Run":
+        """The run as it would stand had it followed `plan`, which has more draws, all along."""
+        return replace(self, thinned={n: s for n, s in self.thinned.items() if plan.is_thinned(n)})
 
 
 def start(data: Sequences, plan: Plan, rng: Generator) -> Run:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from ihmm.chain import ChainState, mean_parameters
 from ihmm.finite import FiniteHMM
 from ihmm.kernels import counts, draws
-from ihmm.matching import LEFT_OVER, find_consensus, relabel
+from ihmm.matching import LEFT_OVER, chain_agreement, find_consensus, relabel
 from ihmm.sequences import Sequences
 
 N_MATRICES = 2000  # drawn for the credible intervals
@@ -24,6 +24,7 @@ class Summary:
     shares: np.ndarray  # (K,) of the training tokens; what is missing from 1 is left over
     overlap: np.ndarray  # (thinned draw, K): see Consensus
     matched: np.ndarray  # (thinned draw, token) in range(K), or LEFT_OVER
+    agreement: float  # see chain_agreement
 
     @property
     def hmm(self) -> FiniteHMM:
@@ -69,6 +70,7 @@ def summarise(
         sizes[1:][order] / matched.size,
         overlap[:, order],
         matched,
+        chain_agreement(decoded, chains),
     )
 
 

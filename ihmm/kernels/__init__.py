@@ -19,7 +19,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def kernel(function: Function) -> Function:
     """Compile without the GIL, and cache wherever there is a folder to write to."""
     # Reordering sums lets them vectorise. The other fast-math flags assume away infinities.
-    options = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+    flags = {"reassoc", "contract"}
+    options: dict[str, Any] = {"nogil": True, "fastmath": flags, "error_model": "numpy"}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:

@@ -95,7 +95,8 @@ def resample_tokens(
                     * (emissions[word, k] + eta)
                     / (sizes[k] + smoothing)
                 )
-        for k in (np.int64(before), np.int64(after)):  # the two entries with bracketed terms
+        for side in range(2):  # the two entries with bracketed terms
+            k = after if side else before
             if k < n_slots:
                 stays = k == before
                 value = transitions[before, k] + alpha * weights[k] + kappa * stays

@@ -1,7 +1,5 @@
 """What a state sequence adds up to."""
 
-
-
 import numpy as np
 
 from ihmm.kernels import kernel

@@ -1,0 +1,115 @@
+"""Whether the chains agree, judged on quantities that do not depend on state numbers.
+
+With thousands of tokens, R-hat tells chains apart over a few short-lived states that change
+nothing in the summary. So it is reported as it is, while the warning asks whether the chains are
+far enough apart to give different answers.
+"""
+
+import warnings
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ihmm.posterior import Posterior
+from ihmm.priors import Gamma
+from ihmm.run import TRACED
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import xarray as xr
+
+FEWEST_DRAWS = 4
+LEAST_AGREEMENT = 0.75
+MOST_LOG_JOINT_GAP = 0.1  # a token
+MOST_STATES_GAP = 0.35  # as a share of the mean
+MOST_SELF_TRANSITIONS_GAP = 0.1
+
+
+class ConvergenceWarning(UserWarning):
+    """The chains disagree, or their states keep growing in number."""
+
+
+def traces(posterior: Posterior) -> dict[str, np.ndarray]:
+    """Each quantity as (chain, draw), less the hyperparameters that are fixed."""
+    fixed = [k for k, prior in posterior.plan.priors._asdict().items() if type(prior) is not Gamma]
+    values = np.array([run.trace for run in posterior.runs])
+    return {name: values[:, :, i] for i, name in enumerate(TRACED) if name not in fixed}
+
+
+def trace_dataset(posterior: Posterior) -> "xr.Dataset":
+    import xarray as xr
+
+    variables = {name: (("chain", "draw"), values) for name, values in traces(posterior).items()}
+    plan = posterior.plan
+    return xr.Dataset(variables, {"chain": range(plan.n_chains), "draw": range(plan.n_draws)})
+
+
+def table(posterior: Posterior) -> "pd.DataFrame":
+    """One row a quantity; see `InfiniteHMM.diagnostics`."""
+    import pandas as pd
+
+    trace = trace_dataset(posterior)
+    columns = {"mean": trace.mean(), "sd": trace.std()}
+    with warnings.catch_warnings():  # ArviZ announces its next release, and divides 0 by 0.
+        warnings.simplefilter("ignore")
+        import arviz as az
+
+        if posterior.plan.n_draws >= FEWEST_DRAWS:
+            # ArviZ wants two chains, and the halves of one can stand in.
+            alone = posterior.plan.n_chains == 1 and posterior.plan.n_draws >= 2 * FEWEST_DRAWS
+            halves = {name: (("chain", "draw"), _halves(v.values)) for name, v in trace.items()}
+            if alone or posterior.plan.n_chains > 1:
+                columns["r_hat"] = az.rhat(type(trace)(halves) if alone else trace)
+            columns["ess_bulk"] = az.ess(trace, method="bulk")
+            columns["ess_tail"] = az.ess(trace, method="tail")
+    frame = pd.DataFrame(
+        {
+            column: {name: float(values[name]) for name in trace}
+            for column, values in columns.items()
+        }
+    ).reindex(columns=["mean", "sd", "r_hat", "ess_bulk", "ess_tail"])
+    # ArviZ counts every draw of a constant as effective.
+    frame.loc[frame["sd"] == 0, ["r_hat", "ess_bulk", "ess_tail"]] = np.nan
+    return frame.rename_axis("quantity")
+
+
+def disagreements(posterior: Posterior) -> list[str]:
+    """What the chains, or the halves of a chain, differ in by enough to matter."""
+    assert posterior.summary is not None
+    found = []
+    if posterior.summary.agreement < LEAST_AGREEMENT:
+        found.append(f"how they group the tokens (agreement {posterior.summary.agreement:.2f})")
+    if posterior.plan.n_draws < FEWEST_DRAWS:
+        return found
+    values, n_tokens = traces(posterior), len(posterior.data.tokens)
+    states = values["effective_states"]
+    for what, draws, most in (
+        ("the log joint probability a token", values["log_joint"] / n_tokens, MOST_LOG_JOINT_GAP),
+        ("the effective number of states", states, MOST_STATES_GAP * states.mean()),
+        ("the share of self-transitions", values["self_transitions"], MOST_SELF_TRANSITIONS_GAP),
+    ):
+        halves = _halves(draws)
+        means, noise = halves.mean(axis=1), np.sqrt(halves.var(axis=1, ddof=1).mean())
+        if np.ptp(means) > max(most, 2 * noise):
+            found.append(f"{what} ({means.min():.2f} to {means.max():.2f})")
+    return found
+
+
+def complaint(posterior: Posterior) -> str | None:
+    """The text of the one warning, if it is due."""
+    if not (found := disagreements(posterior)):
+        return None
+    plan = posterior.plan
+    who = "The chains" if plan.n_chains > 1 else "The two halves of the chain"
+    advice = f"Fit again with a longer warm-up (n_warmup={max(4 * plan.n_warmup, 1000)})"
+    if plan.moves == "beam":
+        advice = 'The beam sampler alone is slow to converge: fit again with moves="all"'
+    return (
+        f"{who} disagree on {' and on '.join(found)}. {advice}. If they still disagree, the data "
+        "allow several groupings: rely only on the states whose stability is high."
+    )
+
+
+def _halves(draws: np.ndarray) -> np.ndarray:
+    half = draws.shape[1] // 2
+    return np.vstack([draws[:, :half], draws[:, -half:]])

@@ -1,0 +1,175 @@
+"""The estimator that users see."""
+
+import warnings
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from ihmm import diagnostics, limits, posterior, vocabulary, watch
+from ihmm.fitted import Fitted
+from ihmm.sequences import UNSEEN, Sequences, Tokens, pack, pack_training
+from ihmm.settings import Seed, Settings, check_count, check_room, make_generator, make_plan
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+File = str | PathLike[str]
+
+
+class InfiniteHMM(Settings, Fitted):
+    """A hidden Markov model whose number of states is learnt: the (sticky) HDP-HMM.
+
+    Args:
+        alpha: How closely each state's transitions follow the shared weights. Like the next
+            three, it is a number, or a `Gamma` prior under which it is learnt.
+        gamma: How readily new states appear.
+        kappa: Extra weight on staying in a state; 0 gives the plain HDP-HMM.
+        eta: How evenly a state spreads over the vocabulary.
+        n_chains: Independent chains.
+        n_warmup: Sweeps of each chain that are not kept.
+        n_draws: Sweeps of each chain that are kept.
+        moves: "all", or "beam" for the published beam sampler alone, in the warm-up too.
+        n_init_states: The states that a chain starts from; by default chosen from the corpus.
+        keep_states: Keep every draw's states, as `state_draws_`.
+        n_jobs: Threads; -1 uses every core. It does not change the result.
+        random_state: A seed or a NumPy Generator.
+        progress: Show a bar on standard error; by default only in a terminal or a notebook.
+
+    The attributes that end in an underscore describe the states that recur across draws and
+    chains, numbered by size.
+    """
+
+    def fit(self, sequences: Tokens, y: Any = None, *, checkpoint: File | None = None) -> Self:
+        """Sample the posterior given a list of lists of hashable tokens. `y` is ignored.
+
+        After Ctrl-C the model keeps its work, and `resume` goes on with it. With `checkpoint`,
+        the model is also saved there every few seconds, on Ctrl-C and at the end.
+
+        Warns:
+            ConvergenceWarning: The chains disagree, or the states keep growing in number.
+        """
+        data, words = pack_training(sequences)
+        plan, rng = make_plan(self, data), make_generator(self.random_state)
+        return self._finish(posterior.start(data, words, plan, rng), checkpoint)
+
+    def resume(self, more_draws: int = 0, *, checkpoint: File | None = None) -> Self:
+        """Finish a fit that was stopped, and add `more_draws` to each chain.
+
+        The result is exactly that of one uninterrupted fit with that many draws.
+        """
+        fit = self._started()
+        plan = fit.plan._replace(
+            n_draws=fit.plan.n_draws + check_count("more_draws", more_draws, 0)
+        )
+        runs = [run.thinned_for(check_room(plan, fit.data)) for run in fit.runs]
+        self.n_draws = plan.n_draws
+        return self._finish(replace(fit, plan=plan, runs=runs, summary=None), checkpoint)
+
+    def predict(self, sequences: Tokens) -> list[np.ndarray]:
+        """Each token's most probable state, as one array a sequence."""
+        data = self._pack(sequences)
+        return data.split(self._summary().hmm.decode(data).astype(np.int64))
+
+    def predict_proba(self, sequences: Tokens) -> list[np.ndarray]:
+        """Each token's distribution over the states, as (length, n_states_) a sequence."""
+        data = self._pack(sequences)
+        return data.split(self._summary().hmm.marginals(data))
+
+    def transform(self, sequences: Tokens) -> np.ndarray:
+        """The expected share of each state, as (sequence, n_states_); zeros for an empty one."""
+        data = self._pack(sequences)
+        parts = data.split(self._summary().hmm.marginals(data))
+        shares = [part.sum(axis=0) / max(len(part), 1) for part in parts]
+        return np.reshape(shares, (len(parts), self.n_states_))
+
+    def fit_transform(self, sequences: Tokens, y: Any = None) -> np.ndarray:
+        """`fit`, then `transform` of the same sequences."""
+        return self.fit(sequences).transform(self.sequences_)
+
+    def score_samples(self, sequences: Tokens) -> np.ndarray:
+        """Each sequence's log predictive probability, averaged over the posterior."""
+        data = self._pack(sequences)
+        return posterior.log_predictive(self._started(), data, self.n_jobs)
+
+    def score(self, sequences: Tokens, y: Any = None) -> float:
+        """The log predictive probability for each known token."""
+        data = self._pack(sequences)
+        if not (n_known := np.count_nonzero(data.tokens != UNSEEN)):
+            raise ValueError("sequences holds no token that the model knows, so it has no score.")
+        return float(posterior.log_predictive(self._started(), data, self.n_jobs).sum() / n_known)
+
+    def sample(self, lengths: Iterable[int], random_state: Seed = None) -> list[list[Hashable]]:
+        """Simulate one sequence for each length from the recurring states.
+
+        Without a `random_state` it uses the model's, so a seeded model repeats itself.
+        """
+        hmm = self._summary().hmm
+        if not isinstance(lengths, Iterable):
+            raise ValueError(f"lengths must be a list, one a sequence, such as [{lengths!r}].")
+        checked = [check_count("Each of lengths", length, 0) for length in lengths]
+        if sum(checked) > limits.MOST_TOKENS:
+            raise ValueError(f"lengths add up to more than the limit of {limits.MOST_TOKENS:,}.")
+        rng = make_generator(self.random_state if random_state is None else random_state)
+        return self._unpack(hmm.simulate(np.array(checked, np.int64), rng)[0])
+
+    def diagnostics(self) -> "pd.DataFrame":
+        """`mean`, `sd`, and ArviZ's `r_hat`, `ess_bulk` and `ess_tail` for each row of `trace_`.
+
+        The last three are NaN where they cannot be told: for a constant, or under four draws.
+        """
+        return diagnostics.table(self._finished())
+
+    def save(self, path: File) -> None:
+        """Write the fit, finished or not, as netCDF. It holds the training sequences.
+
+        Raises:
+            FileExistsError: Something other than a model is at `path`.
+        """
+        from ihmm import storage  # Imported late, like xarray, which takes a second.
+
+        plain = {name: getattr(self, name) for name in ("n_init_states", "n_jobs", "random_state")}
+        arguments = {k: int(v) if isinstance(v, Integral) else None for k, v in plain.items()}
+        storage.write(self._started(), arguments, Path(path))
+
+    def _finish(self, fit: posterior.Posterior, checkpoint: File | None) -> Self:
+        if checkpoint is not None:  # What would fail at the first checkpoint fails now.
+            from ihmm import storage
+
+            storage.check_target(Path(checkpoint))
+            vocabulary.encode(tuple(fit.vocabulary))
+        self._posterior = fit
+        save = (lambda: None) if checkpoint is None else (lambda: self.save(checkpoint))
+        watch.finish(fit, self.n_jobs, self.progress, save)
+        if complaint := diagnostics.complaint(fit):
+            warnings.warn(complaint, diagnostics.ConvergenceWarning, stacklevel=3)
+        return self
+
+    def _pack(self, sequences: Tokens) -> Sequences:
+        data = pack(sequences, self._finished().vocabulary)
+        if n_unseen := np.count_nonzero(data.tokens == UNSEEN):
+            warnings.warn(
+                f"{n_unseen:,} of {len(data.tokens):,} tokens are unseen: they were not in the "
+                "training sequences. They count as missing observations.",
+                stacklevel=3,
+            )
+        return data
+
+
+def load(path: File) -> InfiniteHMM:
+    """Read a model or a checkpoint. No code in the file is run.
+
+    Raises:
+        ValueError: The file is damaged, is not a model, or is from a newer release.
+    """
+    from ihmm import storage
+
+    fit, arguments = storage.read(Path(path))
+    planned = fit.plan._asdict()
+    model = InfiniteHMM(*planned.pop("priors"), **planned | arguments)
+    model._posterior = fit
+    return model

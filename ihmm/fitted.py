@@ -1,0 +1,127 @@
+"""The attributes of a fitted estimator."""
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ihmm import diagnostics
+from ihmm.posterior import Posterior
+from ihmm.sequences import Sequences
+from ihmm.summary import Summary
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+
+class NotFittedError(ValueError, AttributeError):
+    """Both, like scikit-learn's, so that `hasattr` works."""
+
+
+class Fitted:
+    """Each array is a copy, so changing one does not change the model."""
+
+    _posterior: Posterior | None = None
+
+    @property
+    def n_states_(self) -> int:
+        """The number of states that recur across draws and chains."""
+        return len(self._summary().shares)
+
+    @property
+    def vocabulary_(self) -> list[Hashable]:
+        """The training tokens, in the order of the columns of `emissionprob_`."""
+        return list(self._started().vocabulary)
+
+    @property
+    def sequences_(self) -> list[list[Hashable]]:
+        """The training sequences."""
+        return self._unpack(self._started().data)
+
+    @property
+    def startprob_(self) -> np.ndarray:
+        """Where a sequence starts, as (state,)."""
+        return self._summary().transitions[-1].copy()
+
+    @property
+    def transmat_(self) -> np.ndarray:
+        """The posterior mean of pi as (from, to), given that a move ends in a recurring state."""
+        return self._summary().transitions[:-1].copy()
+
+    @property
+    def transmat_interval_(self) -> np.ndarray:
+        """The ends of a 95% credible interval for `transmat_`, as (2, from, to)."""
+        return self._summary().interval[:, :-1].copy()
+
+    @property
+    def emissionprob_(self) -> np.ndarray:
+        """Each state's distribution over `vocabulary_`, as (state, word)."""
+        return self._summary().emissions.T.copy()
+
+    @property
+    def state_shares_(self) -> np.ndarray:
+        """Each state's share of the training tokens, over the posterior."""
+        return self._summary().shares.copy()
+
+    @property
+    def leftover_(self) -> float:
+        """The share of the training tokens that lie in short-lived states."""
+        return max(0.0, 1 - float(self._summary().shares.sum()))
+
+    @property
+    def stability_(self) -> np.ndarray:
+        """From 0 to 1 for each state: its mean overlap (Dice) with a draw's closest state."""
+        return self._summary().overlap.mean(axis=0)
+
+    @property
+    def agreement_(self) -> float:
+        """How alike two chains group the tokens, over how alike one chain's draws do.
+
+        It is near 1 when the chains have mixed, and NaN for one chain.
+        """
+        return self._summary().agreement
+
+    @property
+    def converged_(self) -> bool:
+        """Whether there were draws enough to judge, and the chains agreed in all that matters."""
+        fit = self._finished()
+        return fit.plan.n_draws >= diagnostics.FEWEST_DRAWS and not diagnostics.disagreements(fit)
+
+    @property
+    def matched_draws_(self) -> np.ndarray:
+        """The training tokens' states in the thinned draws, as (draw, token); -1 is left over."""
+        return self._summary().matched.copy()
+
+    @property
+    def state_draws_(self) -> np.ndarray:
+        """With `keep_states`, (chain, draw, token) in each draw's own numbers, not matched."""
+        fit = self._finished()
+        if not fit.plan.keep_states:
+            raise AttributeError("state_draws_ is kept only by InfiniteHMM(keep_states=True).")
+        return np.array([run.states for run in fit.runs], np.int16)
+
+    @property
+    def trace_(self) -> "xr.Dataset":
+        """Quantities that do not depend on state numbers, as (chain, draw), for ArviZ."""
+        return diagnostics.trace_dataset(self._finished())
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._posterior is not None and self._posterior.summary is not None
+
+    def _unpack(self, data: Sequences) -> list[list[Hashable]]:
+        words = self._started().vocabulary
+        return [[words[token] for token in part.tolist()] for part in data.split(data.tokens)]
+
+    def _started(self) -> Posterior:
+        if self._posterior is None:
+            raise NotFittedError("This InfiniteHMM is not fitted yet. Call fit(sequences) first.")
+        return self._posterior
+
+    def _summary(self) -> Summary:
+        if (summary := self._started().summary) is None:
+            raise NotFittedError("This fit was stopped before its end. Call resume() to finish it.")
+        return summary
+
+    def _finished(self) -> Posterior:
+        self._summary()
+        return self._started()

@@ -1,0 +1,163 @@
+"""A fit, finished or not, as one netCDF file. docs/files.md describes the format."""
+
+import json
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import h5netcdf
+import numpy as np
+import xarray as xr
+
+from ihmm import diagnostics, vocabulary
+from ihmm.chain import ChainState
+from ihmm.files import replacing
+from ihmm.posterior import Posterior
+from ihmm.priors import Gamma, Hyperparameters, Priors
+from ihmm.run import TRACED, Plan, Position, Run
+from ihmm.sequences import Sequences
+from ihmm.summary import Summary
+
+KIND = "ihmm model"
+FORMAT = 1
+_SUMMARY = {
+    "transitions": ("origin", "state"),
+    "emissions": ("word", "state"),
+    "interval": ("bound", "origin", "state"),
+    "shares": ("state",),
+    "overlap": ("thinned", "state"),
+    "matched": ("thinned", "token"),
+    "agreement": (),
+}
+
+
+def check_target(path: Path) -> None:
+    """Refuse a path that cannot be written, or that holds anything but an older model."""
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"{path} cannot be written, since {path.parent} is not a folder.")
+    if not path.exists() or (path.is_file() and path.stat().st_size == 0):
+        return
+    try:
+        with h5netcdf.File(path, "r") as file:
+            _check_format(dict(file.attrs), path)
+    except (OSError, ValueError):
+        raise FileExistsError(
+            f"{path} exists and is not a model that this release wrote, so it is left as it is. "
+            "Choose another name, or remove it."
+        ) from None
+
+
+def write(posterior: Posterior, arguments: dict[str, Any], path: Path) -> None:
+    """`arguments` are those of the estimator that the plan does not hold, as JSON values."""
+    check_target(path)
+    data, plan, runs = posterior.data, posterior.plan, list(posterior.runs)
+    priors = [[p.shape, p.rate] if isinstance(p, Gamma) else p for p in plan.priors]
+    record = {
+        "arguments": arguments,
+        "plan": plan._asdict() | {"priors": priors},
+        "vocabulary": [vocabulary.encode(word) for word in posterior.vocabulary],
+        "summary_seed": posterior.summary_seed,
+        "chains": [[run.position.n_done, run.position.rng.bit_generator.state] for run in runs],
+    }
+    states = [s for run in runs for s in (run.position.state.packed(), *run.thinned.values())]
+    kept = [draw for run in runs for draw in run.states]
+    sampler = {
+        "record": ("byte", np.frombuffer(json.dumps(record).encode(), np.uint8)),
+        "tokens": ("token", data.tokens),
+        "offsets": ("offset", data.offsets),
+        "states": (("whole", "token"), np.array([state.states for state in states])),
+        "weights": ("weight", np.concatenate([state.weights for state in states])),
+        "hyperparameters": (("whole", "four"), [state.hyperparameters for state in states]),
+        "trace": ("measure", np.array([value for r in runs for row in r.trace for value in row])),
+    } | ({"kept_states": (("kept", "token"), np.array(kept))} if kept else {})
+    about = {"kind": KIND, "format": FORMAT, "release": version("ihmm-narratives")}
+    groups = {"/": xr.Dataset(attrs=about), "/sampler": xr.Dataset(sampler)}
+    if summary := posterior.summary:
+        groups["/summary"] = xr.Dataset({k: (d, getattr(summary, k)) for k, d in _SUMMARY.items()})
+        groups["/posterior"] = diagnostics.trace_dataset(posterior)
+    # A checkpoint is written on Ctrl-C, and has no time to be compressed.
+    options = {"fletcher32": True} | ({"zlib": True, "complevel": 1} if summary else {})
+    encoding = {
+        group: {name: options for name, values in content.items() if values.size > 1}
+        for group, content in groups.items()
+    }
+    with replacing(path) as partial:
+        xr.DataTree.from_dict(groups).to_netcdf(partial, engine="h5netcdf", encoding=encoding)
+
+
+def read(path: Path) -> tuple[Posterior, dict[str, Any]]:
+    """What `write` was given."""
+    path.open("rb").close()  # A missing or locked file gets the usual error.
+    damaged = ValueError(
+        f"{path} is cut short, damaged or not a model file. Restore it from a copy, or fit again."
+    )
+    try:
+        with h5netcdf.File(path, "r") as file:
+            about = dict(file.attrs)
+    except (OSError, KeyError, RuntimeError, ValueError) as error:
+        raise damaged from error
+    _check_format(about, path)
+    try:
+        with xr.open_datatree(path, engine="h5netcdf", decode_cf=False) as tree:
+            groups = {
+                name: {str(key): array.values for key, array in child.dataset.items()}
+                for name, child in tree.children.items()
+            }
+        return _rebuild(groups)
+    except (OSError, LookupError, RuntimeError, StopIteration, TypeError, ValueError) as error:
+        raise damaged from error
+
+
+def _check_format(about: dict[str, Any], path: Path) -> None:
+    if about.get("kind") != KIND:
+        raise ValueError(f"{path} is not a model file. Give one that InfiniteHMM.save wrote.")
+    if about.get("format") != FORMAT:
+        raise ValueError(
+            f"{path} was saved by a newer release (format {about.get('format')}; this one reads "
+            f"format {FORMAT}). Upgrade ihmm-narratives."
+        )
+
+
+def _rebuild(groups: dict[str, dict[str, np.ndarray]]) -> tuple[Posterior, dict[str, Any]]:
+    """The kernels do not check their indices, so everything that becomes one is checked here."""
+    arrays = groups["sampler"]
+    record = json.loads(arrays["record"].tobytes())
+    words = [vocabulary.decode(word) for word in record["vocabulary"]]
+    priors = [Gamma(*p) if isinstance(p, list) else p for p in record["plan"]["priors"]]
+    plan = Plan(**record["plan"] | {"priors": Priors(*priors)})
+    tokens, offsets = arrays["tokens"].astype(np.int32), arrays["offsets"].astype(np.int64)
+    _require(0 <= tokens.min() <= tokens.max() < len(words) and arrays["states"].min() >= 0)
+    _require(offsets[0] == 0 and offsets[-1] == len(tokens) and np.diff(offsets).min() >= 0)
+
+    ends = np.cumsum(arrays["states"].max(axis=1).astype(np.int64) + 2)
+    _require(ends[-1] == len(arrays["weights"]))
+    values = (Hyperparameters(*row) for row in arrays["hyperparameters"].tolist())
+    states = map(ChainState, arrays["states"], np.split(arrays["weights"], ends[:-1]), values)
+    trace = map(tuple, arrays["trace"].reshape(-1, len(TRACED)).tolist())
+    kept = iter(arrays.get("kept_states", ()))
+    runs = []
+    for n_done, stream in record["chains"]:
+        rng = np.random.Generator(np.random.PCG64())
+        rng.bit_generator.state = stream
+        position, draws = (
+            Position(next(states).unpacked(), rng, n_done),
+            range(n_done - plan.n_warmup),
+        )
+        thinned = {draw: next(states).packed() for draw in draws if plan.is_thinned(draw)}
+        kept_here = [next(kept) for _ in draws if plan.keep_states]
+        runs.append(Run(position, [next(trace) for _ in draws], thinned, kept_here))
+    _require(len(runs) == plan.n_chains and next(states, None) is None)
+
+    summary = None
+    if found := groups.get("summary"):
+        summary = Summary(**found | {"agreement": float(found["agreement"])})  # type: ignore[arg-type]
+        n = len(summary.shares)
+        _require(summary.transitions.shape == (n + 1, n) and len(summary.emissions) == len(words))
+        _require(summary.matched.shape[1] == len(tokens))
+    data = Sequences(tokens, offsets, len(words))
+    return Posterior(data, words, plan, runs, record["summary_seed"], summary), record["arguments"]
+
+
+def _require(condition: Any) -> None:
+    if not condition:
+        raise ValueError("the arrays do not belong together")
