@@ -1,0 +1,62 @@
+"""The `narratives` command. Each subcommand imports what it needs only when it runs."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from cyclopts import App, CycloptsError, Parameter
+
+from narratives.cli.concepts import concepts
+from narratives.cli.fit import fit
+from narratives.cli.printing import note
+from narratives.errors import InputError
+
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    fit,
+    concepts,
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command. Returns 0, 2 for a user's mistake, or 130 after Ctrl-C."""
+    app = App(
+        name="narratives",
+        help="Find the recurring patterns in physicians' spoken reasoning.",
+        help_format="plaintext",
+        version=_version,
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    for place, command in enumerate(_COMMANDS):
+        app.command(command, sort_key=place)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            app(arguments, exit_on_error=False, print_error=False)
+            sys.stdout.flush()
+    except (CycloptsError, InputError) as error:
+        note(f"Error: {error}")
+        return 2
+    except KeyboardInterrupt as stop:
+        note(" ".join(["Stopped.", *getattr(stop, "__notes__", ())]))
+        return 130
+    except BrokenPipeError:  # The reader, such as head, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("ihmm-narratives")
+
+
+def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+    if category.__module__.startswith("ihmm"):
+        from narratives.patterns.fitting import in_our_terms
+
+        message = in_our_terms(str(message))
+    note(f"Warning: {message}")

@@ -1,0 +1,5 @@
+"""`python -m narratives.cli`."""
+
+from narratives.cli import main
+
+raise SystemExit(main())

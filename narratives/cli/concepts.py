@@ -1,0 +1,19 @@
+"""`narratives concepts`."""
+
+from pathlib import Path
+
+from narratives import study
+from narratives.cli.groups import Reading, Tokens, keywords
+from narratives.cli.printing import emit_csv
+
+
+def concepts(
+    input: Path, /, *, unmatched: bool = False, tokens: Tokens = None, reading: Reading = None
+) -> None:
+    """List the medical concepts in each narrative, as CSV.
+
+    Args:
+        input: A file or a folder of transcripts.
+        unmatched: List the frequent terms that the lexicon misses instead, with their context.
+    """
+    emit_csv(study.concepts(input, unmatched=unmatched, **keywords(tokens, reading)))

@@ -1,0 +1,51 @@
+"""`narratives fit`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from narratives import study
+from narratives.cli.groups import Fitting, Reading, Tokens, keywords
+from narratives.cli.printing import note, say, show
+
+if TYPE_CHECKING:
+    from narratives.study import Study
+
+
+def fit(
+    input: Path,
+    /,
+    *,
+    out: Path,
+    resume: bool = False,
+    tokens: Tokens = None,
+    fitting: Fitting = None,
+    reading: Reading = None,
+) -> None:
+    """Find the narration patterns in transcripts.
+
+    Args:
+        input: A file or a folder of transcripts.
+        out: The folder for the results.
+        resume: Go on with the fit in that folder: finish it, or bring it up to --draws.
+    """
+    note(f"Finding patterns in {input}.")
+    try:
+        fitted = study.fit(input, out, resume=resume, **keywords(tokens, fitting, reading))
+    except KeyboardInterrupt as stop:
+        stop.add_note("Repeat the command with --resume to go on from here.")
+        raise
+    show_patterns(fitted)
+    note(f"The results are in {out}.")
+
+
+def show_patterns(fitted: "Study") -> None:
+    """Each pattern's share, stability and most telling words."""
+    table = fitted.patterns
+    show(
+        table[["pattern"]].assign(
+            share=table["share"].map("{:5.1%}".format),
+            stability=table["stability"].map("{:.2f}".format),
+            words=table["words"].str.split(", ").str[:7].str.join(", "),
+        )
+    )
+    say(f"{fitted.model.leftover_:.1%} of the tokens lie in short-lived states and in no pattern.")

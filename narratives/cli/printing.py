@@ -1,0 +1,43 @@
+"""Results on standard output, and everything else on standard error."""
+
+import io
+import re
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # A terminal would obey these.
+
+
+def note(text: str) -> None:
+    """Progress, a warning or an error."""
+    print(_CONTROL.sub(" ", text), file=sys.stderr)
+
+
+def say(text: str) -> None:
+    """A result for people to read."""
+    _reconfigure(errors="replace")
+    print(_CONTROL.sub(" ", text))
+
+
+def show(table: "pd.DataFrame") -> None:
+    """A table for people to read, whose cells are formatted already. Text is set to the left."""
+    rows = [list(map(str, row)) for row in (table.columns, *table.itertuples(index=False))]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(map(str.ljust, row, widths)).replace("\n", " ").rstrip())
+
+
+def emit_csv(table: "pd.DataFrame") -> None:
+    """A table for programs to read, in UTF-8 whatever the terminal uses."""
+    from narratives.spreadsheets import write_csv
+
+    _reconfigure(encoding="utf-8", newline="")
+    write_csv(table, sys.stdout)
+
+
+def _reconfigure(**settings: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(**settings)  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+"""Fitting, naming and comparing patterns. The public way in is `narratives.study`."""
