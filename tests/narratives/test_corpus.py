@@ -78,5 +78,5 @@ def test_a_file_that_is_not_format_1_is_refused(corpus, tmp_path, change, messag
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(InputError, match=r"gone\.json cannot be opened"):
+    with pytest.raises(InputError, match=r"gone\.json cannot be read"):
         Corpus.load(tmp_path / "gone.json")
