@@ -1,0 +1,1 @@
+"""The HTML reports: each is one file that works offline."""
