@@ -85,8 +85,8 @@ def semisupervised(first: int) -> Iterator[Row]:
         )
     slowest = max(seconds)
     yield Row(
-        "the slowest of those fits",
-        f"{slowest:.2f} s",
+        "the median and the slowest of those fits",
+        f"{np.median(seconds):.2f} s, {slowest:.2f} s",
         goal("1 s", slowest < 1),
         "12 to 27 s (authors' code)",
     )
@@ -203,9 +203,8 @@ def graph(first: int) -> Iterator[Row]:
 def case_study(name: str) -> tuple[Any, Any]:
     """Tf-idf of the words that are in two or more narratives, and each narrative's case."""
     table = pd.read_csv(next((DATA / name).glob("narratives.csv*")), keep_default_na=False)
-    return TfidfVectorizer(stop_words="english", min_df=2).fit_transform(table["text"]), table[
-        "case"
-    ]
+    vectorizer = TfidfVectorizer(stop_words="english", min_df=2)
+    return vectorizer.fit_transform(table["text"]), table["case"]
 
 
 def cluster_by_case(name: str, seeds: range) -> Iterator[Row]:
