@@ -117,3 +117,44 @@ def smooth(
                     for j in range(n_states):
                         backward[j] += mass * arrivals[k, j]
     return best
+
+
+@kernel
+def expected_counts(
+    transitions: np.ndarray, emissions: np.ndarray, tokens: np.ndarray, offsets: np.ndarray
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """The log-likelihood, and the expected counts in the shapes of the two tables."""
+    n_states = transitions.shape[1]
+    moves, words = np.zeros(transitions.shape), np.zeros(emissions.shape)
+    longest = 0
+    for s in range(len(offsets) - 1):
+        longest = max(longest, offsets[s + 1] - offsets[s])
+    beliefs, chances = np.zeros((longest + 1, n_states)), np.empty(longest)
+    backward, onward = np.empty(n_states), np.empty(n_states)
+    log_likelihood = 0.0
+    for s in range(len(offsets) - 1):
+        said = tokens[offsets[s] : offsets[s + 1]]
+        for t in range(len(said)):
+            chance = _advance(transitions, emissions, said[t], t == 0, beliefs[t], beliefs[t + 1])
+            chances[t] = chance
+            log_likelihood += math.log(chance)
+        for k in range(n_states):
+            backward[k] = 1.0
+        for t in range(len(said) - 1, -1, -1):
+            for k in range(n_states):
+                onward[k] = backward[k] / chances[t]
+            if said[t] >= 0:
+                for k in range(n_states):
+                    words[said[t], k] += beliefs[t + 1, k] * backward[k]
+                    onward[k] *= emissions[said[t], k]
+            if t == 0:
+                for k in range(n_states):
+                    moves[n_states, k] += onward[k]
+                continue
+            for j in range(n_states):
+                mass, total = beliefs[t, j], 0.0
+                for k in range(n_states):
+                    moves[j, k] += mass * onward[k]
+                    total += transitions[j, k] * onward[k]
+                backward[j] = total
+    return log_likelihood, moves * transitions, words
