@@ -9,11 +9,13 @@ from typing import Any
 from cyclopts import App, CycloptsError, Parameter
 
 from narratives.cli.concepts import concepts
+from narratives.cli.demo import demo
 from narratives.cli.fit import fit
 from narratives.cli.printing import note
 from narratives.errors import InputError
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
+    demo,
     fit,
     concepts,
 )

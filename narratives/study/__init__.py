@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from narratives.study.demonstration import demo as demo
     from narratives.study.extraction import concepts as concepts
     from narratives.study.fitted import Study as Study
     from narratives.study.fitting import fit as fit
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Study": "fitted",
     "concepts": "extraction",
+    "demo": "demonstration",
     "fit": "fitting",
 }
 __all__ = list(_HOMES)

@@ -1,5 +1,6 @@
 """A fit with its corpus, and the folder that holds them."""
 
+import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,11 +15,12 @@ from narratives.patterns.fitting import refusals_as_input_errors, sequences_of
 from narratives.patterns.tables import pattern_table, transition_table
 from narratives.records import from_columns, reading_record, to_columns, write_record
 from narratives.spreadsheets import write_csv
-from narratives.study.folder import writing
+from narratives.study.folder import check_folder, writing
 from narratives.study.inputs import File
 from narratives.tokens import Tokenizer
 
 MODEL, CHECKPOINT = "model.nc", "checkpoint.nc"
+TRANSCRIPTS = "simulated.csv"  # The demo's input, which outlives any one fit of it.
 TABLES = ("patterns", "transitions", "tokens")
 FILES = (MODEL, "corpus.json", "tokenizer.json", "study.json", *(f"{t}.csv" for t in TABLES))
 
@@ -75,6 +77,8 @@ class Study:
     def save(self, folder: File) -> None:
         """Write the study and its tables. An older fit in the folder is replaced."""
         with writing(Path(folder), "fit", afresh=True) as staged, refusals_as_input_errors():
+            if TRANSCRIPTS in check_folder(Path(folder), "fit", ()):
+                shutil.copy2(Path(folder, TRANSCRIPTS), staged)
             self.model.save(staged / MODEL)
             self.corpus.save(staged / "corpus.json")
             self.tokenizer.save(staged / "tokenizer.json")

@@ -1,0 +1,163 @@
+"""A made-up study in which the answer is known. Nothing in it is clinical knowledge.
+
+Each narrative walks between six kinds of remark. Correct ones more often go from findings to the
+primary lesion. Physicians differ in skill, in talkativeness and in their habits of order, and
+images in difficulty, so there is also something for a comparison to be misled by.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from scipy.special import expit
+
+from narratives.patterns.provenance import SIMULATED, SOURCE
+from narratives.study import phrases
+
+PATIENT, FINDINGS, PRIMARY, DIFFERENTIAL, DIAGNOSIS, ADVICE = range(6)
+_NEXT = np.array(  # The weight of each next kind of remark; the plan comes only at the end.
+    [
+        [0.0, 6.0, 3.0, 0.5, 0.2],
+        [2.0, 0.0, 3.0, 4.0, 1.5],
+        [1.5, 5.5, 0.0, 2.5, 1.0],
+        [1.0, 4.5, 1.5, 0.0, 2.5],
+        [1.0, 4.0, 1.5, 2.5, 0.0],
+    ]
+)
+_PLANTED_ODDS = 4.0  # of going from findings to the primary lesion, correct against wrong
+_CONCEPTS = 38  # before the closing diagnosis and plan
+
+
+class _Image(NamedTuple):
+    difficulty: float
+    family: tuple[str, ...]  # diagnoses that look alike; the first is right
+    patient: tuple[str, str]
+    salience: dict[str, float]  # how readily each term comes to mind
+
+
+class _Physician(NamedTuple):
+    skill: float
+    talkativeness: float
+    habits: np.ndarray
+
+
+def simulate_study(rng: Generator, n_physicians: int = 16, n_images: int = 48) -> pd.DataFrame:
+    """One row a narrative, as a user would keep them.
+
+    `correctness` goes from 0 to 3, `correct` is 1 where that is at least 2, and `confidence` goes
+    from 0 to 100.
+    """
+    images = [_image(number, rng) for number in range(n_images)]
+    rows = []
+    for p in range(1, n_physicians + 1):
+        habits = rng.lognormal(0, 0.3, _NEXT.shape)
+        physician = _Physician(rng.normal(0, 0.6), rng.lognormal(0, 0.15), habits)
+        for i, image in enumerate(images, 1):
+            insight = 0.3 + physician.skill - image.difficulty + rng.logistic()
+            correctness = int(np.digitize(insight, [-1.2, 0, 1.2]))
+            confidence = 5 * round(20 * expit(0.8 + 0.25 * insight + rng.normal(0, 1)))
+            rows.append(
+                {
+                    "id": f"P{p:02}_I{i:02}",
+                    "case": f"I{i:02}",
+                    "speaker": f"P{p:02}",
+                    "text": _narrative(physician, image, correctness >= 2, confidence, rng),
+                    "correct": int(correctness >= 2),
+                    "correctness": correctness,
+                    "confidence": confidence,
+                    SOURCE: SIMULATED,
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def _image(number: int, rng: Generator) -> _Image:
+    family = rng.permutation(phrases.FAMILIES[number % len(phrases.FAMILIES)]).tolist()
+    salience = {
+        term: rng.gamma(3) / (rank + 4)
+        for terms in (phrases.SITES, phrases.FINDINGS, phrases.LOOKS, phrases.LESIONS, phrases.PLAN)
+        for rank, term in enumerate(terms)
+    }
+    patient = _any(phrases.AGES, rng), _any(phrases.SEXES, rng)
+    return _Image(rng.normal(0, 0.7), tuple(family), patient, salience)
+
+
+def _narrative(
+    physician: _Physician, image: _Image, correct: bool, confidence: int, rng: Generator
+) -> str:
+    weights = _NEXT * physician.habits
+    weights[FINDINGS, PRIMARY] *= _PLANTED_ODDS if correct else 1
+    answer = image.family[0] if correct else _any(image.family[1:], rng)
+    speech = _Speech(image, answer, confidence, rng)
+    wanted = _CONCEPTS * physician.talkativeness * rng.lognormal(-0.1, 0.2)
+    kind = int(rng.choice([PATIENT, FINDINGS, PRIMARY], p=[0.75, 0.15, 0.1]))
+    while speech.n_concepts < wanted:
+        speech.remark(last := kind)
+        kind = int(rng.choice(len(weights), p=weights[kind] / weights[kind].sum()))
+    if last != DIAGNOSIS:
+        speech.remark(DIAGNOSIS)
+    speech.remark(ADVICE)
+    return " ".join(speech.sentences)
+
+
+class _Speech:
+    """One narrative as it is being spoken."""
+
+    def __init__(self, image: _Image, answer: str, confidence: int, rng: Generator) -> None:
+        self.image, self.answer, self.confidence, self.rng = image, answer, confidence, rng
+        self.sentences: list[str] = []
+        self.said: set[str] = set()
+        self.n_concepts = 0
+
+    def remark(self, kind: int) -> None:
+        """Add a sentence of one kind."""
+        rng, more = self.rng, int(self.rng.integers(3))
+        if kind == PATIENT:
+            first = not self.said.intersection(phrases.SITES)
+            sites = self._pick(phrases.SITES, 1 + more % 2 if first else 2 + more % 2)
+            who = self.image.patient * first
+            frame = _any(phrases.OPENINGS if first else phrases.SITE_FRAMES, rng)
+            terms = [*who, *sites]
+            sentence = frame.format(who=" ".join(who), sites=_listed(sites, "and the"))
+        elif kind == FINDINGS:
+            terms = self._pick(phrases.FINDINGS, 2 + more)
+            absent = rng.random() < 0.25 and len(terms) > 2
+            listed = f"{_listed(terms[:-1])}, but no {terms[-1]}" if absent else _listed(terms)
+            sentence = _any(phrases.FINDING_FRAMES, rng).format(listed)
+        elif kind == PRIMARY:
+            terms = self._pick(phrases.LOOKS, 1 + more) + self._pick(phrases.LESIONS, 1)
+            sentence = _any(phrases.LESION_FRAMES, rng).format(
+                f"{', '.join(terms[:-1])} {terms[-1]}"
+            )
+        elif kind == DIFFERENTIAL:
+            others = [name for name in self.image.family if name != self.answer]
+            near, far = _any(others, rng), _any(phrases.MIMICS, rng)
+            terms = [_any(phrases.DOUBTS, rng), *rng.permutation([near, far]).tolist(), "versus"]
+            sentence = "{0} {1} {3} {2}".format(*terms)
+        elif kind == DIAGNOSIS:
+            sure = rng.random() < self.confidence / 100
+            terms = ["I think", _any(phrases.SURE if sure else phrases.UNSURE, rng), self.answer]
+            sentence = "{} this is {} {}".format(*terms)
+        else:
+            terms = self._pick(phrases.PLAN, 2 + more)
+            sentence = _any(phrases.PLAN_FRAMES, rng).format(_listed(terms))
+        if rng.random() < 0.2:
+            sentence = f"{_any(phrases.FILLERS, rng)}, {sentence}"
+        self.sentences.append(f"{sentence[0].upper()}{sentence[1:]}.")
+        self.n_concepts += len(terms)
+
+    def _pick(self, terms: tuple[str, ...], n: int) -> list[str]:
+        """Terms that the image brings to mind, seldom those that were said already."""
+        weights = np.array([self.image.salience[t] * (0.2 if t in self.said else 1) for t in terms])
+        picked = self.rng.choice(terms, n, replace=False, p=weights / weights.sum()).tolist()
+        self.said.update(picked)
+        return picked
+
+
+def _any(options: tuple[str, ...] | list[str], rng: Generator) -> str:
+    return options[rng.integers(len(options))]
+
+
+def _listed(terms: list[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(terms[:-1]), terms[-1]]))
