@@ -5,8 +5,12 @@ def _terms(text: str) -> tuple[str, ...]:
     return tuple(text.split(", "))
 
 
-AGES = _terms("middle-aged, elderly, young adult, adolescent")
-SEXES = _terms("man, woman")
+TRAITS = (  # A patient has one of each.
+    _terms("middle-aged, elderly, a young adult"),
+    _terms("male, female"),
+    _terms("fair-skinned, dark-skinned"),
+    _terms("a smoker, obese, immunosuppressed"),
+)
 SITES = _terms(
     "trunk, forearm, face, lower leg, neck, scalp, chest, hand, thigh, cheek, upper back, elbow, "
     "abdomen, shoulder, knee, forehead, wrist, ankle, axilla, foot, upper arm, groin"
@@ -17,9 +21,10 @@ FINDINGS = _terms(
     "maceration, bleeding, desquamation, satellite lesions, follicular plugging, silvery scale, "
     "necrosis, sclerosis, dry skin"
 )
-LOOKS = _terms(
-    "erythematous, pink, raised, brown, violaceous, hyperpigmented, flat-topped, dome-shaped, "
-    "skin-colored, shiny, firm, dusky, smooth, verrucous, hypopigmented, pearly, waxy, umbilicated"
+PRIMARY = _terms(
+    "papules, plaques, erythematous, patches, macules, pink, nodules, vesicles, raised, brown, "
+    "pustules, violaceous, hyperpigmented, bullae, flat-topped, dome-shaped, wheals, skin-colored, "
+    "shiny, firm, cysts, dusky, smooth, verrucous, hypopigmented, pearly, waxy, umbilicated"
 )
 LESIONS = _terms(
     "papules, plaques, patches, macules, nodules, vesicles, pustules, bullae, wheals, cysts"
@@ -41,6 +46,7 @@ MIMICS = _terms(
     "contact dermatitis, drug eruption, lupus, syphilis, scabies, mycosis fungoides, urticaria, "
     "vasculitis, cellulitis, atopic dermatitis"
 )
+DISEASES = (*MIMICS, *(name for family in FAMILIES for name in family))
 PLAN = _terms(
     "a biopsy, a topical steroid, follow-up, dermoscopy, a KOH prep, a moisturizer, a referral, "
     "sunscreen, a punch biopsy, an antihistamine, a fungal culture, patch testing, phototherapy, "
@@ -54,12 +60,7 @@ SURE = _terms("definitely, most likely, classic for, consistent with")
 UNSURE = _terms("possibly, probably, suggestive of, suspicious for")
 FILLERS = _terms("um, uh, okay, so, well")
 
-OPENINGS = (
-    "this {who} has something on the {sites}",
-    "the patient, {who}, shows us the {sites}",
-    "in this {who} we are shown the {sites}",
-)
-SITE_FRAMES = ("it is also on the {sites}", "I can see the {sites} too", "it reaches the {sites}")
+SITE_FRAMES = ("it is on the {}", "I can see the {}", "it reaches the {}", "this is the {}")
 FINDING_FRAMES = ("there is {}", "I see {}", "I notice {}", "we have {}", "I can make out {}")
 LESION_FRAMES = ("these are {}", "I would call them {}", "basically they are {}", "they are {}")
 PLAN_FRAMES = ("I would go with {}", "next would be {}", "my plan is {}")

@@ -1,10 +1,11 @@
 """A made-up study in which the answer is known. Nothing in it is clinical knowledge.
 
-Each narrative walks between six kinds of remark. Correct ones more often go from findings to the
+Each narrative walks between seven kinds of remark. Correct ones more often go from findings to the
 primary lesion. Physicians differ in skill, in talkativeness and in their habits of order, and
 images in difficulty, so there is also something for a comparison to be misled by.
 """
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -15,24 +16,25 @@ from scipy.special import expit
 from narratives.patterns.provenance import SIMULATED, SOURCE
 from narratives.study import phrases
 
-PATIENT, FINDINGS, PRIMARY, DIFFERENTIAL, DIAGNOSIS, ADVICE = range(6)
-_NEXT = np.array(  # The weight of each next kind of remark; the plan comes only at the end.
+SITE, FINDINGS, PRIMARY, DIFFERENTIAL, DIAGNOSIS, PATIENT, ADVICE = range(7)
+_NEXT = np.array(  # The weight of each next kind of remark; the last two only open and close.
     [
-        [0.0, 6.0, 3.0, 0.5, 0.2],
-        [2.0, 0.0, 3.0, 4.0, 1.5],
-        [1.5, 5.5, 0.0, 2.5, 1.0],
-        [1.0, 4.5, 1.5, 0.0, 2.5],
+        [0.0, 6.0, 3.0, 0.5, 0.1],
+        [3.0, 0.0, 3.0, 4.0, 0.6],
+        [2.0, 5.5, 0.0, 2.5, 0.5],
+        [1.5, 4.5, 1.5, 0.0, 1.5],
         [1.0, 4.0, 1.5, 2.5, 0.0],
     ]
 )
 _PLANTED_ODDS = 4.0  # of going from findings to the primary lesion, correct against wrong
-_CONCEPTS = 38  # before the closing diagnosis and plan
+_LONGEST_LIST = 7
+_CONCEPTS = 37  # before the closing diagnosis and plan
 
 
 class _Image(NamedTuple):
     difficulty: float
     family: tuple[str, ...]  # diagnoses that look alike; the first is right
-    patient: tuple[str, str]
+    patient: tuple[str, ...]
     salience: dict[str, float]  # how readily each term comes to mind
 
 
@@ -74,12 +76,11 @@ def simulate_study(rng: Generator, n_physicians: int = 16, n_images: int = 48) -
 
 def _image(number: int, rng: Generator) -> _Image:
     family = rng.permutation(phrases.FAMILIES[number % len(phrases.FAMILIES)]).tolist()
-    salience = {
-        term: rng.gamma(3) / (rank + 4)
-        for terms in (phrases.SITES, phrases.FINDINGS, phrases.LOOKS, phrases.LESIONS, phrases.PLAN)
-        for rank, term in enumerate(terms)
-    }
-    patient = _any(phrases.AGES, rng), _any(phrases.SEXES, rng)
+    patient = tuple(_any(options, rng) for options in phrases.TRAITS)
+    lists = phrases.SITES, phrases.FINDINGS, phrases.PRIMARY, phrases.PLAN
+    usual = {term: 1 / (rank + 4) for terms in lists for rank, term in enumerate(terms)}
+    usual |= {term: 1 + 2 * (term in family) for term in (*phrases.DISEASES, *patient)}
+    salience = {term: weight * rng.gamma(3) for term, weight in usual.items()}
     return _Image(rng.normal(0, 0.7), tuple(family), patient, salience)
 
 
@@ -91,7 +92,9 @@ def _narrative(
     answer = image.family[0] if correct else _any(image.family[1:], rng)
     speech = _Speech(image, answer, confidence, rng)
     wanted = _CONCEPTS * physician.talkativeness * rng.lognormal(-0.1, 0.2)
-    kind = int(rng.choice([PATIENT, FINDINGS, PRIMARY], p=[0.75, 0.15, 0.1]))
+    if rng.random() < 0.8:
+        speech.remark(PATIENT)
+    kind = last = int(rng.choice([SITE, FINDINGS, PRIMARY], p=[0.75, 0.15, 0.1]))
     while speech.n_concepts < wanted:
         speech.remark(last := kind)
         kind = int(rng.choice(len(weights), p=weights[kind] / weights[kind].sum()))
@@ -112,47 +115,52 @@ class _Speech:
 
     def remark(self, kind: int) -> None:
         """Add a sentence of one kind."""
-        rng, more = self.rng, int(self.rng.integers(3))
+        rng = self.rng
         if kind == PATIENT:
-            first = not self.said.intersection(phrases.SITES)
-            sites = self._pick(phrases.SITES, 1 + more % 2 if first else 2 + more % 2)
-            who = self.image.patient * first
-            frame = _any(phrases.OPENINGS if first else phrases.SITE_FRAMES, rng)
-            terms = [*who, *sites]
-            sentence = frame.format(who=" ".join(who), sites=_listed(sites, "and the"))
+            terms = self._pick(self.image.patient, 2)
+            sentence = f"the patient is {_listed(terms)}"
+        elif kind == SITE:
+            terms = self._pick(phrases.SITES, 2)
+            sentence = _any(phrases.SITE_FRAMES, rng).format(_listed(terms))
         elif kind == FINDINGS:
-            terms = self._pick(phrases.FINDINGS, 2 + more)
-            absent = rng.random() < 0.25 and len(terms) > 2
-            listed = f"{_listed(terms[:-1])}, but no {terms[-1]}" if absent else _listed(terms)
+            terms = ["no " * (rng.random() < 0.08) + t for t in self._pick(phrases.FINDINGS, 3)]
+            listed = re.sub(r"\b(no [a-z ]+?)(,| and) ", r"\1, but there is ", _listed(terms))
             sentence = _any(phrases.FINDING_FRAMES, rng).format(listed)
         elif kind == PRIMARY:
-            terms = self._pick(phrases.LOOKS, 1 + more) + self._pick(phrases.LESIONS, 1)
-            sentence = _any(phrases.LESION_FRAMES, rng).format(
-                f"{', '.join(terms[:-1])} {terms[-1]}"
-            )
+            terms = self._pick(phrases.PRIMARY, 3)
+            sentence = _any(phrases.LESION_FRAMES, rng).format(_described(terms))
         elif kind == DIFFERENTIAL:
-            others = [name for name in self.image.family if name != self.answer]
-            near, far = _any(others, rng), _any(phrases.MIMICS, rng)
-            terms = [_any(phrases.DOUBTS, rng), *rng.permutation([near, far]).tolist(), "versus"]
-            sentence = "{0} {1} {3} {2}".format(*terms)
+            terms = [_any(phrases.DOUBTS, rng), *self._pick(phrases.DISEASES, 2)]
+            sentence = f"{terms[0]} {_listed(terms[1:], 'or')}"
         elif kind == DIAGNOSIS:
             sure = rng.random() < self.confidence / 100
-            terms = ["I think", _any(phrases.SURE if sure else phrases.UNSURE, rng), self.answer]
-            sentence = "{} this is {} {}".format(*terms)
+            terms = [_any(phrases.SURE if sure else phrases.UNSURE, rng), self.answer]
+            sentence = "this is {} {}".format(*terms)
         else:
-            terms = self._pick(phrases.PLAN, 2 + more)
+            terms = self._pick(phrases.PLAN, 3)
             sentence = _any(phrases.PLAN_FRAMES, rng).format(_listed(terms))
         if rng.random() < 0.2:
             sentence = f"{_any(phrases.FILLERS, rng)}, {sentence}"
         self.sentences.append(f"{sentence[0].upper()}{sentence[1:]}.")
         self.n_concepts += len(terms)
 
-    def _pick(self, terms: tuple[str, ...], n: int) -> list[str]:
-        """Terms that the image brings to mind, seldom those that were said already."""
-        weights = np.array([self.image.salience[t] * (0.2 if t in self.said else 1) for t in terms])
-        picked = self.rng.choice(terms, n, replace=False, p=weights / weights.sum()).tolist()
+    def _pick(self, terms: tuple[str, ...], mean: float) -> list[str]:
+        """About `mean` terms that the image brings to mind, less often those already said."""
+        n = min(self.rng.geometric(1 / mean), len(terms), _LONGEST_LIST)
+        weights = np.array([self.image.salience[t] * (0.3 if t in self.said else 1) for t in terms])
+        first = np.argsort(self.rng.exponential(size=len(terms)) / weights)[:n]
+        picked = [terms[place] for place in self.rng.permutation(first)]
         self.said.update(picked)
         return picked
+
+
+def _described(terms: list[str]) -> str:
+    """Adjectives and nouns in any order, as in "pink, raised papules and shiny ones"."""
+    joined = "".join(term + (";" if term in phrases.LESIONS else ", ") for term in terms)
+    for noun in phrases.LESIONS:
+        joined = joined.replace(f", {noun};", f" {noun};")
+    parts = joined.removesuffix(";").split(";")
+    return _listed([part.removesuffix(", ") + " ones" * part.endswith(", ") for part in parts])
 
 
 def _any(options: tuple[str, ...] | list[str], rng: Generator) -> str:
