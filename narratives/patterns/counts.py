@@ -1,26 +1,34 @@
 """What the posterior's draws say of each narrative."""
 
 import numpy as np
+from scipy import sparse
 
 
-def transition_counts(draws: np.ndarray, lengths: np.ndarray, n_patterns: int) -> np.ndarray:
-    """Each narrative's transitions averaged over the posterior, as (narrative, from, to).
+def sparse_transition_counts(
+    draws: np.ndarray, lengths: np.ndarray, n_patterns: int
+) -> sparse.csr_array:
+    """Each narrative's transitions averaged over the posterior, as (narrative, from * n + to).
 
     `draws` is a model's `matched_draws_`, and `lengths` the narratives' numbers of tokens. A move
     into or out of a short-lived state is not counted.
     """
     owners = np.repeat(np.arange(len(lengths)), lengths)
-    counts = np.zeros(len(lengths) * n_patterns**2)
+    counts = sparse.csr_array((len(lengths), n_patterns**2))
     for row in draws:
         states = row.astype(np.int64)
         counted = (owners[1:] == owners[:-1]) & (states[1:] >= 0) & (states[:-1] >= 0)
-        cells = (owners[1:] * n_patterns + states[:-1]) * n_patterns + states[1:]
-        np.add.at(counts, cells[counted], 1.0)
-    return counts.reshape(len(lengths), n_patterns, n_patterns) / len(draws)
+        places = owners[1:][counted], (states[:-1] * n_patterns + states[1:])[counted]
+        counts += sparse.csr_array((np.ones(counted.sum()), places), shape=counts.shape)
+    return counts / len(draws)
 
 
-def total_transitions(draws: np.ndarray, lengths: np.ndarray, n_patterns: int) -> np.ndarray:
-    """The sum of `transition_counts` over the narratives, without the memory that they take."""
-    # A left-over token between two narratives keeps a move from being counted across them.
-    parted = np.insert(draws, np.cumsum(lengths), -1, axis=1)
-    return transition_counts(parted, np.array([parted.shape[1]]), n_patterns)[0]
+def transition_counts(draws: np.ndarray, lengths: np.ndarray, n_patterns: int) -> np.ndarray:
+    """`sparse_transition_counts` as (narrative, from, to)."""
+    counts = sparse_transition_counts(draws, lengths, n_patterns)
+    return counts.toarray().reshape(len(lengths), n_patterns, n_patterns)
+
+
+def row_shares(counts: np.ndarray) -> np.ndarray:
+    """Each count as a share of those on the last axis; NaN where there are none."""
+    totals = counts.sum(axis=-1, keepdims=True)
+    return counts / np.where(totals > 0, totals, np.nan)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ihmm import InfiniteHMM
-from narratives.patterns.counts import total_transitions
+from narratives.patterns.counts import row_shares, sparse_transition_counts
 from narratives.patterns.naming import telling_tokens
 
 _FIRST = ["id", "position", "token", "pattern", "probability", "support"]
@@ -22,11 +22,15 @@ def token_table(model: InfiniteHMM, tokens: pd.DataFrame) -> pd.DataFrame:
     return table[_FIRST + [column for column in table if column not in _FIRST]]
 
 
+def opens_run(tokens: pd.DataFrame) -> pd.Series:
+    """Whether each token is the first of a stretch of one pattern."""
+    return (tokens["position"] == 0) | (tokens["pattern"].diff() != 0)
+
+
 def pattern_table(model: InfiniteHMM, tokens: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """One row a pattern. `tokens` is from `token_table`."""
     patterns = pd.RangeIndex(model.n_states_)
     groups = tokens.groupby("pattern")
-    opens_run = (tokens["position"] == 0) | (tokens["pattern"].diff() != 0)
     sizes = groups.size().reindex(patterns, fill_value=0)
     return pd.DataFrame(
         {
@@ -36,19 +40,21 @@ def pattern_table(model: InfiniteHMM, tokens: pd.DataFrame, names: list[str]) ->
             "stability": model.stability_,
             "tokens": sizes,
             "narratives": groups["id"].nunique().reindex(patterns, fill_value=0),
-            "mean_run": sizes / opens_run.groupby(tokens["pattern"]).sum(),
+            "mean_run": sizes / opens_run(tokens).groupby(tokens["pattern"]).sum(),
             "start": model.startprob_,
             "words": [", ".join(words) for words in telling_tokens(model, 10)],
         }
     )
 
 
-def transition_table(model: InfiniteHMM, names: list[str]) -> pd.DataFrame:
-    """One row for each ordered pair of patterns."""
+def transition_table(
+    model: InfiniteHMM, names: list[str], counts: np.ndarray | None = None
+) -> pd.DataFrame:
+    """One row for each ordered pair of patterns. `counts` are the corpus's, as (from, to)."""
     n = model.n_states_
-    lengths = np.array([len(sequence) for sequence in model.sequences_])
-    counts = total_transitions(model.matched_draws_, lengths, n)
-    totals = counts.sum(axis=1, keepdims=True)
+    if counts is None:
+        lengths = np.array([len(sequence) for sequence in model.sequences_])
+        counts = sparse_transition_counts(model.matched_draws_, lengths, n).sum(0).reshape(n, n)
     origins, targets = np.divmod(np.arange(n * n), n)
     low, high = model.transmat_interval_
     return pd.DataFrame(
@@ -59,8 +65,31 @@ def transition_table(model: InfiniteHMM, names: list[str]) -> pd.DataFrame:
             "probability_low": low.ravel(),
             "probability_high": high.ravel(),
             "count": counts.ravel(),
-            "share": (counts / np.where(totals > 0, totals, np.nan)).ravel(),
+            "share": row_shares(counts).ravel(),
             "from_name": [names[k] for k in origins],
             "to_name": [names[k] for k in targets],
         }
     )
+
+
+def position_table(tokens: pd.DataFrame, n_patterns: int, n_parts: int) -> pd.DataFrame:
+    """The share of each pattern's tokens (rows) in each equal part of a narrative (columns).
+
+    A token that straddles parts is shared between them, so short narratives leave no stripes.
+    """
+    lengths = tokens.groupby("id", sort=False)["position"].transform("size").to_numpy()
+    positions, patterns = tokens["position"].to_numpy(), tokens["pattern"].to_numpy()
+    before = [
+        np.bincount(patterns, np.clip(edge * lengths - positions, 0, 1), n_patterns)
+        for edge in np.linspace(0, 1, n_parts + 1)
+    ]
+    middles = pd.Index((np.arange(n_parts) + 0.5) / n_parts, name="place")
+    return pd.DataFrame(row_shares(np.diff(before, axis=0).T), columns=middles).rename_axis(
+        "pattern"
+    )
+
+
+def frequent_tokens(tokens: pd.DataFrame, pattern: int, n: int) -> pd.Series:
+    """The counts of a pattern's `n` most frequent tokens."""
+    counts = tokens.loc[tokens["pattern"] == pattern, "token"].value_counts(sort=False)
+    return counts.sort_values(ascending=False, kind="stable").head(n)
