@@ -1,0 +1,173 @@
+"""How a label lies across cases and speakers, and so what may be permuted.
+
+Where the label varies within a case, the case's own effect is taken out and labels are permuted
+inside it. Where it does not, the case's narratives are one piece of evidence and move together.
+The same holds for speakers. Only labels and lengths decide this, never the transitions.
+"""
+
+from dataclasses import dataclass
+from math import lgamma, log
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import splu
+
+# With less than this share of its variance inside them, a label belongs to whole cases or speakers.
+NEARLY_CONSTANT = 0.05
+_FEWEST_ARRANGEMENTS = 40  # With fewer, a two-sided test cannot reach 0.05.
+_UNITS_A_PIECE, _MOST_PIECES = 12, 6  # of the curve that stands for length
+_RIDGE = 1e-9  # The effects overlap, and only their sum is needed.
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The units that are permuted, which are narratives or whole clusters of them.
+
+    Attributes:
+        members: 0 or 1, as (unit, narrative).
+        labels: Each unit's share of narratives in the high group.
+        strata: Labels are permuted among the units of one stratum.
+        covariates: What is taken out of the units, as (unit, covariate).
+        effects: What is first taken out of the narratives, as (narrative, covariate), or None.
+        unit: "narrative", "case", "speaker", or a phrase for both.
+        within: What the strata are, in the plural; "" if there is just one.
+        adjusted: What is allowed for, such as ("case", "length").
+    """
+
+    members: sparse.csr_array
+    labels: np.ndarray
+    strata: np.ndarray
+    covariates: sparse.csr_array
+    effects: sparse.csr_array | None
+    unit: str
+    within: str
+    adjusted: tuple[str, ...]
+
+    @property
+    def contrast(self) -> np.ndarray:
+        """The part of each unit's label that the covariates do not predict."""
+        weights = np.ones(len(self.labels))
+        return Regression(self.covariates, weights).residuals(self.labels[:, None])[:, 0]
+
+    @property
+    def information(self) -> float:
+        """The share of the label's variance that is left to test, from 0 to 1."""
+        spread = self.labels.var()
+        return float(np.mean(self.contrast**2) / spread) if spread > 0 else 0.0
+
+    @property
+    def obstacle(self) -> str:
+        """Why nothing can be tested, or "" if something can."""
+        sizes = np.bincount(self.strata)
+        highs = np.bincount(self.strata, self.labels > self.labels.mean())
+        pairs = zip(sizes.tolist(), highs.tolist(), strict=True)
+        ways = sum(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) for n, k in pairs)
+        if ways < log(_FEWEST_ARRANGEMENTS) or min(highs.sum(), (sizes - highs).sum()) < 2:
+            if self.unit == "narrative":
+                return "too few narratives can trade labels for any difference to be significant"
+            return (
+                f"the label goes with the {self.unit}, and there are too few of those to tell it "
+                "from their own habits"
+            )
+        if self.information < 1e-6:
+            return f"the label cannot be told apart from {' and '.join(self.adjusted)}"
+        return ""
+
+
+class Regression:
+    """Weighted least squares on sparse covariates, for many outcomes at once."""
+
+    def __init__(self, covariates: sparse.csr_array, weights: np.ndarray) -> None:
+        self._covariates = covariates
+        self._weighted = sparse.csr_array(covariates.T.multiply(weights))
+        normal = self._weighted @ covariates + _RIDGE * sparse.eye_array(covariates.shape[1])
+        self._factors = splu(sparse.csc_array(normal), "MMD_AT_PLUS_A", diag_pivot_thresh=0)
+
+    def residuals(self, outcomes: np.ndarray) -> np.ndarray:
+        """`outcomes`, as (row, outcome), less what the covariates predict of them."""
+        return outcomes - self._covariates @ self._factors.solve(self._weighted @ outcomes)
+
+
+def make_design(
+    levels: np.ndarray, lengths: np.ndarray, cases: np.ndarray, speakers: np.ndarray
+) -> Design:
+    """Each argument has one entry a narrative. A case or a speaker is "" where it is unknown."""
+    clusters = {"case": _clusters(cases), "speaker": _clusters(speakers)}
+    known = {name: codes for name, codes in clusters.items() if _partitions(codes)}
+    whole = {name: codes for name, codes in known.items() if _holds_label(codes, levels)}
+    fixed = {name: _pooled(codes) for name, codes in known.items() if name not in whole}
+    if len(fixed) == 2:  # One speaker may describe one case several times, under one label.
+        visits = _clusters(clusters["case"] * len(levels) + clusters["speaker"])
+        if _partitions(visits) and _holds_label(visits, levels):
+            whole = {"speaker on one case": visits}
+    units = _linked(list(whole.values())) if whole else np.arange(len(levels))
+    members = sparse.csr_array(_indicators(units).T)
+    means = sparse.diags_array(1 / members.sum(axis=1)) @ members
+    curve = sparse.csr_array(means @ _length_curve(lengths, members.shape[0]))
+    firsts = np.unique(units, return_index=True)[1]
+
+    # A factor that cuts across the units is taken out of the narratives, and any other out of the
+    # units. Units that share none of its levels, however indirectly, never trade labels.
+    across = {name: c for name, c in fixed.items() if np.any(c != c[firsts][units])}
+    blocks = {name: _linked([units, codes])[firsts] for name, codes in fixed.items()}
+    blocks = {name: codes for name, codes in blocks.items() if codes.any()}
+    within = next(iter(blocks), "")
+    strata = blocks[within] if within else np.zeros(len(firsts), np.int64)
+    effects = [_indicators(codes) for codes in across.values()]
+    return Design(
+        members,
+        means @ levels,
+        strata,
+        sparse.hstack([*map(_indicators, list(blocks.values()) or [strata]), curve], "csr"),
+        sparse.hstack(effects, "csr") if effects else None,
+        " and ".join(whole) or "narrative",
+        within and f"{'sets of ' * (within in across)}{within}s",
+        (*fixed, "length"),
+    )
+
+
+def _clusters(names: np.ndarray) -> np.ndarray:
+    """A number for each name, and one of its own for each narrative that has none."""
+    codes = np.unique(names, return_inverse=True)[1]
+    return _renumbered(np.where(names == "", len(names) + np.arange(len(names)), codes))
+
+
+def _partitions(codes: np.ndarray) -> bool:
+    """Whether there are several clusters, and one of them joins narratives."""
+    return 1 < codes.max(initial=0) + 1 < len(codes)
+
+
+def _holds_label(codes: np.ndarray, levels: np.ndarray) -> bool:
+    """Whether narratives of one cluster always, or all but always, share their label."""
+    sizes = np.bincount(codes)
+    inside = np.sum((levels - (np.bincount(codes, levels) / sizes)[codes]) ** 2)
+    return bool(inside <= NEARLY_CONSTANT * levels.var() * np.sum(sizes - 1))
+
+
+def _pooled(codes: np.ndarray) -> np.ndarray:
+    """Clusters of one narrative have no inside, so they trade labels with each other."""
+    return _renumbered(np.where(np.bincount(codes)[codes] > 1, codes, -1))
+
+
+def _linked(partitions: list[np.ndarray]) -> np.ndarray:
+    """The finest clusters that cut through none of those given."""
+    ties = sparse.hstack([_indicators(codes) for codes in partitions])
+    graph = sparse.block_array([[None, ties], [ties.T, None]])
+    return _renumbered(connected_components(graph, directed=False)[1][: ties.shape[0]])
+
+
+def _length_curve(lengths: np.ndarray, n_units: int) -> np.ndarray:
+    """A broken line in log length, with as many pieces as the units can pay for."""
+    logs = np.log(lengths)
+    n_pieces = min(max(n_units // _UNITS_A_PIECE, 1), _MOST_PIECES)
+    knots = np.unique(np.quantile(logs, np.arange(n_pieces) / n_pieces))
+    return np.maximum(logs[:, None] - knots, 0)
+
+
+def _indicators(codes: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
+
+
+def _renumbered(codes: np.ndarray) -> np.ndarray:
+    return np.unique(codes, return_inverse=True)[1]

@@ -1,0 +1,99 @@
+"""A fit with its corpus, as tables."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ihmm import InfiniteHMM
+from narratives.corpus import Corpus
+from narratives.errors import InputError
+from narratives.patterns.convergence import Convergence, judge
+from narratives.patterns.counts import sparse_transition_counts
+from narratives.patterns.tables import pattern_table, transition_table
+from narratives.patterns.units import unit_agreement, unit_table
+from narratives.tokens import Tokenizer
+
+
+@dataclass(eq=False, repr=False)
+class Results:
+    """What comparisons, figures and the report read. `Study` explains the attributes."""
+
+    model: InfiniteHMM
+    corpus: Corpus
+    tokenizer: Tokenizer
+    tokens: pd.DataFrame
+    names: list[str]
+    detail: str
+
+    @property
+    def patterns(self) -> pd.DataFrame:
+        """One row a pattern, largest first; docs/files.md explains the columns."""
+        return pattern_table(self.model, self.tokens, self.names)
+
+    @property
+    def transitions(self) -> pd.DataFrame:
+        """One row for each ordered pair of patterns; docs/files.md explains the columns."""
+        return transition_table(self.model, self.names, self.counts())
+
+    @property
+    def narratives(self) -> pd.DataFrame:
+        """The labels by id, then `n_tokens` and each pattern's share of them, as `pattern_0`."""
+        ids, patterns = self.corpus.narratives.index, range(len(self.names))
+        shares = pd.crosstab(self.tokens["id"], self.tokens["pattern"], normalize="index")
+        shares = shares.reindex(columns=patterns, fill_value=0.0).reindex(ids)
+        shares = shares.add_prefix("pattern_")
+        shares.insert(0, "n_tokens", self.lengths)
+        return self.corpus.narratives.join(shares, lsuffix="_label")
+
+    @property
+    def units(self) -> pd.DataFrame:
+        """The share of each pattern's tokens (rows) in each thought unit, and in `none`."""
+        return unit_table(self.tokens, len(self.names))
+
+    @property
+    def unit_agreement(self) -> pd.Series | None:
+        """Purity, NMI and ARI of the patterns against annotated units; None without any."""
+        return unit_agreement(self.tokens)
+
+    @property
+    def convergence(self) -> Convergence:
+        """Whether the chains agree: a `status`, the same in words, and each quantity's `r_hat`."""
+        return judge(self.model)
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """Each narrative's number of tokens, in the corpus's order."""
+        sizes = self.tokens["id"].value_counts()
+        return sizes.reindex(self.corpus.narratives.index, fill_value=0).to_numpy()
+
+    @cached_property
+    def narrative_counts(self) -> sparse.csr_array:
+        """Transitions averaged over the posterior, as (narrative, from * n_patterns + to)."""
+        return sparse_transition_counts(self.model.matched_draws_, self.lengths, len(self.names))
+
+    def counts(self, *ids: str) -> np.ndarray:
+        """The transitions of some narratives, or of all, as (from, to), over the posterior."""
+        counts = self.narrative_counts[self.rows(*ids)] if ids else self.narrative_counts
+        return counts.sum(axis=0).reshape(len(self.names), -1)
+
+    def rows(self, *ids: str) -> np.ndarray:
+        """Where narratives stand in the corpus. An unknown id is an InputError."""
+        index = self.corpus.narratives.index
+        rows = index.get_indexer(pd.Index([str(narrative) for narrative in ids]))
+        if np.any(rows < 0):
+            unknown = ids[rows.argmin()]
+            raise InputError(f"There is no narrative {unknown!r}. Ids look like {index[0]!r}.")
+        return rows
+
+    def number(self, pattern: int | str) -> int:
+        """A pattern's number, given that or its name. An unknown one is an InputError."""
+        if isinstance(pattern, str) and self.names.count(pattern) == 1:
+            return self.names.index(pattern)
+        if isinstance(pattern, Integral) and pattern in range(len(self.names)):
+            return int(pattern)
+        last = len(self.names) - 1
+        raise InputError(f"There is no pattern {pattern!r}; they go from 0 to {last}.")

@@ -1,0 +1,74 @@
+"""The patterns that two studies share, although their numbers mean nothing across fits."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from narratives.errors import InputError, InputWarning
+from narratives.patterns.results import Results
+
+_WORDS = 8
+
+
+def match_patterns(first: Results, second: Results, threshold: float) -> pd.DataFrame:
+    """Each pattern of either study with its closest in the other; see docs/compare.md."""
+    _check(first, second, threshold)
+    counts = [pd.crosstab(s.tokens["pattern"], s.tokens["token"]) for s in (first, second)]
+    common = counts[0].columns.intersection(counts[1].columns)
+    if common.empty:
+        warnings.warn("The two studies have no token in common.", InputWarning, stacklevel=3)
+    one, other = (_roots(table, common) for table in counts)
+    similarity = np.minimum(one @ other.T, 1.0)
+    # What a pattern has in common with the whole of the other study less its partner: frequent
+    # words alone make any two patterns somewhat alike.
+    rests = [_roots(table.sum() - table, common) for table in counts]
+    background = np.maximum(one @ rests[1].T, rests[0] @ other.T)
+
+    forward = set(enumerate(similarity.argmax(axis=1).tolist()))
+    backward = {(i, j) for j, i in enumerate(similarity.argmax(axis=0).tolist())}
+    rows = []
+    for i, j in sorted(forward | backward):
+        both = one[i] * other[j]
+        words = [common[w] for w in np.argsort(-both, kind="stable")[:_WORDS] if both[w] > 0]
+        pair = int(counts[0].index[i]), int(counts[1].index[j])
+        alike = similarity[i, j] >= threshold and similarity[i, j] > background[i, j]
+        rows.append(
+            {
+                "pattern_1": pair[0],
+                "pattern_2": pair[1],
+                "similarity": similarity[i, j],
+                "shared": bool(alike and (i, j) in forward & backward),
+                "background": background[i, j],
+                "share_1": first.model.state_shares_[pair[0]],
+                "share_2": second.model.state_shares_[pair[1]],
+                "name_1": first.names[pair[0]],
+                "name_2": second.names[pair[1]],
+                "words": ", ".join(words),
+            }
+        )
+    table = pd.DataFrame(rows)
+    return table.sort_values(["shared", "similarity"], ascending=False, ignore_index=True)
+
+
+def _roots(counts: pd.DataFrame, common: pd.Index) -> np.ndarray:
+    """Square roots of shares: the product of two rows is their Bhattacharyya coefficient."""
+    return np.sqrt(
+        counts[common].to_numpy() / np.maximum(counts.sum(axis=1).to_numpy(), 1)[:, None]
+    )
+
+
+def _check(first: Results, second: Results, threshold: float) -> None:
+    if not isinstance(threshold, int | float) or not 0 < threshold <= 1:
+        raise InputError(f"--threshold is {threshold!r}. Give a number above 0 and at most 1.")
+    if first.tokenizer.tokens != second.tokenizer.tokens:
+        raise InputError(
+            f"The first study is of {first.tokenizer.tokens} and the second of "
+            f"{second.tokenizer.tokens}, which cannot be matched. Fit both with the same --tokens."
+        )
+    if first.tokenizer.lexicon != second.tokenizer.lexicon:
+        message = (
+            "The two studies used different lexicons. A concept that they name differently counts "
+            "as two, so their patterns will seem less alike than they are."
+        )
+        warnings.warn(message, InputWarning, stacklevel=4)

@@ -1,0 +1,230 @@
+"""A study's figures by name: what `study.plot` is."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from narratives.errors import InputError
+from narratives.patterns.comparison import LEVEL, Comparison
+from narratives.patterns.counts import row_shares
+from narratives.patterns.distributions import change_table, label_counts, token_spans
+from narratives.patterns.groups import Groups, label_values
+from narratives.patterns.results import Results
+from narratives.patterns.tables import frequent_tokens, position_table
+from narratives.patterns.units import largest_units, source_table, sources_in_words
+from narratives.plots.cloud import draw_cloud
+from narratives.plots.flow import draw_flow
+from narratives.plots.histogram import draw_histogram
+from narratives.plots.matrix import Matrix, draw_matrices
+from narratives.plots.narrative import draw_narrative, draw_timeline
+from narratives.plots.positions import draw_positions
+from narratives.plots.style import GREY, GROUP_COLOURS, INK, PALE, shortened
+from narratives.plots.traces import draw_traces
+from narratives.plots.units import draw_units
+
+Pattern = int | str
+Patterns = Sequence[Pattern] | None
+
+MOST_PATTERNS = 48  # in one figure, unless they are asked for
+_FEWEST_MOVES = 3  # for an arrow
+_OBSERVED = "Observed share of the row's moves, %"
+
+
+class Plots:
+    """Each method returns a Matplotlib figure, and draws into `ax` if it is given one.
+
+    A pattern is given by its number or its name. `patterns` chooses some; by default a figure has
+    the 48 largest.
+    """
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+
+    def transitions(
+        self, *, self_transitions: bool = True, patterns: Patterns = None, ax: Axes | None = None
+    ) -> Figure:
+        """The transition matrix: the observed share of each pattern's moves that go to each."""
+        names, counts = self._names(patterns), self._results.counts()
+        title = "Transitions between patterns"
+        if not self_transitions:
+            title, counts = "Changes of pattern", counts * (1 - np.eye(len(counts)))
+        return draw_matrices([self._matrix(title, counts, names)], names, _OBSERVED, ax)
+
+    def flow(
+        self, *, least: float = 0.15, patterns: Patterns = None, ax: Axes | None = None
+    ) -> Figure:
+        """Arrows for the moves that take at least the share `least` of a pattern's changes."""
+        names = self._by_position(self._names(patterns))
+        edges = change_table(self._results.counts())
+        strong = (edges["share"] >= least) & (edges["count"] >= _FEWEST_MOVES)
+        edges = edges[strong & edges["from"].isin(names) & edges["to"].isin(names)]
+        note = (
+            f"Observed shares of at least {least:.0%} and {_FEWEST_MOVES} moves. Clockwise from "
+            f"early to late; larger circles hold more tokens{self._part(names)}"
+        )
+        return draw_flow(edges, names, self._results.model.state_shares_[list(names)], note, ax)
+
+    def pattern(self, pattern: Pattern, *, top: int = 20, ax: Axes | None = None) -> Figure:
+        """A cloud of the pattern's `top` tokens, sized by frequency, over its thought units."""
+        results, number = self._results, self._results.number(pattern)
+        own = results.tokens[results.tokens["pattern"] == number]
+        note = sources_in_words(source_table(own, number + 1).iloc[number])
+        counts = frequent_tokens(own, number, top)
+        return draw_cloud(number, results.names[number], counts, largest_units(own), note, ax)
+
+    def units(self, *, patterns: Patterns = None, ax: Axes | None = None) -> Figure:
+        """Patterns by thought units, with their agreement if there are annotations."""
+        results, names = self._results, self._names(patterns)
+        sources = source_table(results.tokens.assign(pattern=0), 1).iloc[0]
+        notes = [sources_in_words(sources) + self._part(names)]
+        if (scores := results.unit_agreement) is not None:
+            notes.append(
+                f"Agreement with {scores['tokens']:,.0f} annotated tokens: purity "
+                f"{scores['purity']:.2f} (one pattern would have {scores['baseline']:.2f})"
+                + f", NMI {scores['nmi']:.2f}, ARI {scores['ari']:.2f}"
+                * pd.notna(scores["nmi"])
+            )
+        return draw_units(results.units.loc[list(names)], names, notes, ax)
+
+    def positions(self, *, patterns: Patterns = None, ax: Axes | None = None) -> Figure:
+        """Where in a narrative each pattern falls, the earliest first."""
+        names = self._by_position(self._names(patterns))
+        return draw_positions(self._positions().loc[list(names)], names, ax)
+
+    def comparison(
+        self, comparison: Comparison, *, patterns: Patterns = None, ax: Axes | None = None
+    ) -> Figure:
+        """Two groups' matrices and their difference, with the significant cells outlined."""
+        names, groups = self._names(patterns), comparison.groups
+        if len(comparison.table) != len(self._results.names) ** 2:
+            raise InputError("That comparison is of another study. Use this study's compare().")
+        cells = np.ix_(list(names), list(names))
+        column = shortened(groups.column, 24)
+        panels = [
+            self._matrix(f"{column}: {name}", comparison.matrix(f"count_{side}"), names, size)
+            for side, name, size in zip(("low", "high"), groups.names, groups.sizes, strict=True)
+        ]
+        note = f"Outlined: adjusted p \u2264 {LEVEL}"
+        difference = Matrix(
+            "Difference, second less first",
+            "Not tested" if comparison.method.obstacle else note,
+            comparison.matrix("difference")[cells],
+            signed=True,
+            marked=comparison.matrix("p_adjusted")[cells] <= LEVEL,
+        )
+        return draw_matrices([*panels, difference], names, _OBSERVED, ax)
+
+    def label(self, column: str | Comparison, *, ax: Axes | None = None) -> Figure:
+        """A label's histogram. Given a comparison, it shows who is in which group."""
+        groups = column.groups if isinstance(column, Comparison) else None
+        name = column.groups.column if isinstance(column, Comparison) else column
+        values = label_values(self._results.corpus.narratives, name)
+        sets, colours = _sets_of(groups, values)
+        title = f"{values.count():,} narratives"
+        title += f", and {values.isna().sum():,} without a value" * bool(values.isna().any())
+        table = label_counts(values, sets)
+        return draw_histogram(table, name, title, colours, stacked=True, ax=ax)
+
+    def label_by_transition(
+        self, column: str, origin: Pattern, target: Pattern, *, ax: Axes | None = None
+    ) -> Figure:
+        """A label's distribution in the narratives with and without a move.
+
+        A narrative has the move if its count over the posterior is at least one half. Longer
+        narratives have more of every move, so the legend gives each set's mean length.
+        """
+        results = self._results
+        i, j = results.number(origin), results.number(target)
+        values = label_values(results.corpus.narratives, column)
+        counts = results.narrative_counts[:, [i * len(results.names) + j]].toarray()[:, 0]
+        has, known = counts >= 0.5, values.notna().to_numpy()
+        legend = []
+        for word, members in (("without", ~has & known), ("with", has & known)):
+            length = (
+                f", {results.lengths[members].mean():.0f} tokens on average" if any(members) else ""
+            )
+            legend.append(f"{word} it: {members.sum():,} narratives{length}")
+        sets = pd.Series(pd.Categorical.from_codes(has.astype(int), legend), values.index)
+        table = label_counts(values, sets)
+        ends = (f"{k} ({shortened(results.names[k], 24)})" for k in (i, j))
+        shares, title = table / table.sum().clip(lower=1), " \u2192 ".join(ends)
+        return draw_histogram(shares, column, title, ("#aab4bf", INK), stacked=False, ax=ax)
+
+    def timeline(self, id: str, *, ax: Axes | None = None) -> Figure:
+        """One narrative's patterns along its time, or along its tokens if it has no times."""
+        spans, timed = self._spans(id)
+        lanes = self._names(spans["pattern"].unique().tolist())
+        return draw_timeline(spans, lanes, f"Narrative {shortened(id, 50)}", timed, ax)
+
+    def narrative(self, id: str) -> Figure:
+        """One narrative's tokens coloured by pattern, its timeline, and its own matrix."""
+        spans, timed = self._spans(id)
+        used = spans["pattern"].unique().tolist()
+        lanes, names = self._names(used), self._names(sorted(used))
+        matrix = self._matrix(f"Narrative {id}", self._results.counts(id), names)
+        return draw_narrative(spans, lanes, timed, matrix, names, _OBSERVED)
+
+    def narratives(
+        self, ids: Sequence[str], *, patterns: Patterns = None, ax: Axes | None = None
+    ) -> Figure:
+        """The shared matrix, then each narrative's own; by default in the patterns they use."""
+        ids = [ids] if isinstance(ids, str) else list(ids)
+        used = {k for narrative in ids for k in self._spans(narrative)[0]["pattern"].tolist()}
+        names = self._names(sorted(used)[:MOST_PATTERNS] or None if patterns is None else patterns)
+        panels = [self._matrix("Shared by all narratives", self._results.counts(), names)]
+        panels += [self._matrix(str(each), self._results.counts(each), names) for each in ids]
+        return draw_matrices(panels, names, _OBSERVED, ax)
+
+    def traces(self) -> Figure:
+        """Each chain's draws of the quantities that do not depend on state numbers."""
+        traces = {str(name): v.to_numpy() for name, v in self._results.model.trace_.items()}
+        return draw_traces(traces, self._results.convergence.r_hat)
+
+    def _names(self, patterns: Patterns) -> dict[int, str]:
+        results = self._results
+        if patterns is None:
+            return dict(enumerate(results.names[:MOST_PATTERNS]))
+        if not len(patterns):
+            raise InputError("patterns is empty. Give at least one, or leave it out.")
+        return {k: results.names[k] for k in map(results.number, patterns)}
+
+    def _part(self, names: dict[int, str]) -> str:
+        n = len(self._results.names)
+        return f"; {len(names)} of {n} patterns" * (len(names) < n)
+
+    def _matrix(self, title: str, counts: np.ndarray, names: dict[int, str], n: int = 0) -> Matrix:
+        note = f"{n:,} narratives, " * (n > 0) + f"{counts.sum():,.0f} moves{self._part(names)}"
+        # A row that the draws hardly ever visit would show shares of next to nothing.
+        visited = counts * (counts.sum(axis=1, keepdims=True) >= 0.5)
+        return Matrix(title, note, row_shares(visited)[np.ix_(list(names), list(names))])
+
+    def _positions(self) -> pd.DataFrame:
+        return position_table(self._results.tokens, len(self._results.names), 20)
+
+    def _by_position(self, names: dict[int, str]) -> dict[int, str]:
+        table = self._positions().loc[list(names)]
+        order = (table @ table.columns.to_numpy()).sort_values(kind="stable").index
+        return {k: names[k] for k in order}
+
+    def _spans(self, id: str) -> tuple[pd.DataFrame, bool]:
+        self._results.rows(id)
+        tokens = self._results.tokens
+        if (own := tokens[tokens["id"] == str(id)]).empty:
+            kind = self._results.tokenizer.tokens
+            raise InputError(f"The narrative {id!r} has no {kind}, so there is nothing to draw.")
+        return token_spans(own)
+
+
+def _sets_of(groups: Groups | None, values: pd.Series) -> tuple[pd.Series, list[str]]:
+    """The set that each narrative's bar is part of, and the sets' colours."""
+    if groups is None:
+        return pd.Series("all", values.index, "category"), [GREY]
+    sides = zip(("low", "high"), groups.names, groups.sizes, strict=True)
+    legend = [f"{side}: {shortened(name, 30)} ({size:,})" for side, name, size in sides]
+    legend += [f"in neither group ({groups.n_between:,})"] * (groups.n_between > 0)
+    codes = groups.levels.reindex(values.index, fill_value=2 if groups.n_between else -1)
+    sets = pd.Series(pd.Categorical.from_codes(codes, legend), values.index)
+    return sets, [*GROUP_COLOURS, PALE][: len(legend)]
