@@ -59,6 +59,23 @@ class FitOptions:
     scheduler: str | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class FoldOptions(FitOptions):
+    """How patterns are found when that is done once for every fold.
+
+    Attributes:
+        detail: Few long patterns, or many short ones. By default medium, or as in --patterns.
+        chains: Independent chains. By default 2, or 1 above 50,000 tokens.
+        warmup: Sweeps of each chain that are not kept. By default 400, or 150 above 50,000 tokens.
+        draws: Sweeps of each chain that are kept. By default 40, or 20 above 50,000 tokens.
+    """
+
+    detail: Literal["coarse", "medium", "fine"] | None = None  # type: ignore[assignment]
+    chains: int | None = None  # type: ignore[assignment]
+    warmup: int | None = None  # type: ignore[assignment]
+    draws: int | None = None  # type: ignore[assignment]
+
+
 def take(kind: type[Options], keywords: dict[str, Any]) -> Options:
     """Make a record of options from the keywords that belong to it, and remove those."""
     names = [field.name for field in fields(kind)]  # type: ignore[arg-type]

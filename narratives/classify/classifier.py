@@ -1,0 +1,157 @@
+"""A trained classifier, and its files. They are JSON, so opening them runs no code."""
+
+import warnings
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from narratives.classify.features import Features, narrative_table
+from narratives.classify.forest import Forest
+from narratives.classify.lasso import Lasso
+from narratives.classify.sets import BLOCKS, side_by_side
+from narratives.corpus import Corpus
+from narratives.errors import InputError, InputWarning
+from narratives.records import reading_record, write_record
+from narratives.tokens import Tokenizer
+
+MODELS: dict[str, type[Lasso | Forest]] = {"lasso": Lasso, "forest": Forest}
+FILES = CLASSIFIER, TOKENIZER = "classifier.json", "tokenizer.json"
+KEPT_READING = ("cut_at", "only_speaker")  # The options of reading that change what was said.
+_MOST_UNKNOWN = 0.5
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Classifier:
+    """One feature set and one model, fitted on all the narratives that had a class.
+
+    Attributes:
+        target: The label that it predicts.
+        levels: The low and the high class in words.
+        blocks: The fitted transformers, by name, in the order of their columns.
+        model: The lasso or the forest.
+        tokenizer: What turns narratives into the tokens that it knows.
+        reading: The `cut_at` and `only_speaker` that its narratives were read with, if any.
+        cautions: What a user of its predictions has to be told.
+    """
+
+    target: str
+    levels: tuple[str, str]
+    blocks: dict[str, Features]
+    model: Lasso | Forest
+    tokenizer: Tokenizer
+    reading: dict[str, str]
+    cautions: list[str]
+
+    @property
+    def features(self) -> str:
+        """The name of the feature set."""
+        return "+".join(self.blocks)
+
+    @property
+    def name(self) -> str:
+        """Either "lasso" or "forest"."""
+        return type(self.model).__name__.lower()
+
+    def __repr__(self) -> str:
+        return f"<Classifier of {self.target!r}: {self.name} on {self.features}>"
+
+    def predict(self, corpus: Corpus) -> pd.DataFrame:
+        """Each `id`, its likelier `level`, that level's `probability`, and `probability_high`.
+
+        They are missing for a narrative with no token that the classifier knows.
+        """
+        table = narrative_table(corpus, self.tokenizer.tokenize(corpus))
+        lengths = np.array([len(tokens) for tokens in table["tokens"]])
+        known = lengths
+        if words := {w for b in self.blocks.values() for w in getattr(b, "vocabulary_", ())}:
+            known = np.array([sum(t in words for t in tokens) for tokens in table["tokens"]])
+        for doubt in (*self.cautions, *self._doubts(table, known, lengths)):
+            warnings.warn(doubt, InputWarning, stacklevel=2)
+        verdicts = likelier_levels(self._chances(table), self.levels)
+        verdicts.loc[known == 0] = np.nan
+        return verdicts.set_axis(table.index).reset_index(names="id")
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the two files into a folder that exists."""
+        record = {
+            "target": self.target,
+            "levels": self.levels,
+            "reading": self.reading,
+            "cautions": self.cautions,
+            "tokens": self.tokenizer.tokens,
+            "blocks": {name: block.to_record() for name, block in self.blocks.items()},
+            "classifier": self.name,
+            "model": {name: array.tolist() for name, array in self.model._asdict().items()},
+        }
+        self.tokenizer.save(Path(folder) / TOKENIZER)
+        write_record(Path(folder) / CLASSIFIER, "classifier", record)
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str]) -> Self:
+        """Read the classifier in a folder that `classify` wrote."""
+        if not (path := Path(folder) / CLASSIFIER).is_file():
+            raise InputError(
+                f"{folder} holds no classifier. Give the folder that `narratives classify --out` "
+                "wrote."
+            )
+        with reading_record(path, "classifier") as record:
+            tokenizer = Tokenizer.load(path.with_name(TOKENIZER))
+            if tokenizer.tokens != record["tokens"]:
+                raise InputError(f"The files in {folder} are not from one run. Classify again.")
+            low, high = map(str, record["levels"])
+            arrays = {name: np.array(values) for name, values in record["model"].items()}
+            loaded = cls(
+                str(record["target"]),
+                (low, high),
+                {name: BLOCKS[name].from_record(kept) for name, kept in record["blocks"].items()},
+                MODELS[record["classifier"]](**arrays),
+                tokenizer,
+                {k: str(v) for k, v in record["reading"].items() if k in KEPT_READING},
+                [*map(str, record["cautions"])],
+            )
+            # Arrays that do not fit together fail here, as damage, and not in a later prediction.
+            said = [w for b in loaded.blocks.values() for w in getattr(b, "vocabulary_", [])[-1:]]
+            trial = pd.DataFrame({"tokens": [said], "n_words": 0, "speaker": ""})
+            if not 0 <= loaded._chances(trial).item() <= 1:
+                raise ValueError("not a probability")
+            return loaded
+
+    def _chances(self, table: pd.DataFrame) -> np.ndarray:
+        return self.model.predict(side_by_side(b.transform(table) for b in self.blocks.values()))
+
+    def _doubts(self, table: pd.DataFrame, known: np.ndarray, lengths: np.ndarray) -> list[str]:
+        kind, doubts = self.tokenizer.tokens, []
+        if len(lost := table.index[known == 0]):
+            doubts.append(
+                f"{len(lost):,} of {len(table):,} narratives get no prediction, since they have no "
+                f"{kind} that the classifier knows: {some(lost)}."
+            )
+        if (unknown := 1 - known.sum() / max(lengths.sum(), 1)) > _MOST_UNKNOWN and known.any():
+            doubts.append(
+                f"{unknown:.0%} of the {kind} said are new to the classifier. These narratives "
+                "are unlike those it was trained on, so its scores do not hold for them."
+            )
+        speakers = getattr(self.blocks.get("speaker"), "speakers_", None)
+        if speakers and (n_new := (~table["speaker"].isin(speakers)).sum()):
+            doubts.append(f"The classifier goes by the speaker, new in {n_new:,} narratives.")
+        return doubts
+
+
+def likelier_levels(chances: np.ndarray, levels: tuple[str, str]) -> pd.DataFrame:
+    """From the high class's probabilities to the columns that `predict` gives."""
+    return pd.DataFrame(
+        {
+            "level": np.where(chances > 0.5, levels[1], levels[0]),
+            "probability": np.maximum(chances, 1 - chances),
+            "probability_high": chances,
+        }
+    )
+
+
+def some(ids: pd.Index) -> str:
+    """The first few, for a message."""
+    return ", ".join(ids[:5]) + ", ..." * (len(ids) > 5)

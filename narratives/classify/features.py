@@ -1,0 +1,97 @@
+"""What the feature transformers share: their input, and a fitted state of plain values."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from narratives.corpus import Corpus
+from narratives.errors import InputError
+from narratives.patterns.fitting import sequences_of
+
+Narratives: TypeAlias = pd.DataFrame | Sequence[Sequence[str]]
+
+
+def narrative_table(corpus: Corpus, tokens: pd.DataFrame) -> pd.DataFrame:
+    """The transformers' input: one row a narrative, with its `tokens`, `n_words` and `speaker`.
+
+    `tokens` is from `Tokenizer.tokenize`. A column `group` may be added, to say which narratives
+    are of one case.
+    """
+    ids = corpus.narratives.index
+    return pd.DataFrame(
+        {
+            "tokens": pd.Series(sequences_of(tokens, ids), ids, dtype=object),
+            "n_words": texts_of(corpus).map(lambda text: len(text.split())),
+            "speaker": corpus.narratives["speaker"],
+        }
+    )
+
+
+def texts_of(corpus: Corpus) -> pd.Series:
+    """What was said in each narrative, by id."""
+    texts = corpus.segments.groupby("id", sort=False)["text"].agg(" ".join)
+    return texts.reindex(corpus.narratives.index, fill_value="")
+
+
+def sequences_in(narratives: Narratives) -> list[list[str]]:
+    """The tokens of each narrative."""
+    rows = list(narratives["tokens"] if isinstance(narratives, pd.DataFrame) else narratives)
+    if any(isinstance(row, str) for row in rows):
+        raise InputError(
+            "Features are made from lists of tokens, not from texts. Split the texts, or pass "
+            "narrative_table(corpus, tokenizer.tokenize(corpus))."
+        )
+    return [list(row) for row in rows]
+
+
+def groups_in(narratives: Narratives) -> np.ndarray:
+    """Each narrative's group, numbered from 0. Without a column `group`, each is alone."""
+    if isinstance(narratives, pd.DataFrame) and "group" in narratives:
+        return pd.factorize(narratives["group"], use_na_sentinel=False)[0]
+    return np.arange(len(narratives))
+
+
+def recurring_tokens(sequences: list[list[str]], groups: Iterable[Hashable]) -> list[str]:
+    """The tokens of more than one group, or all if there are none such.
+
+    A token of one group can only give away the case, which new narratives do not share.
+    """
+    said = {(g, token) for g, tokens in zip(groups, sequences, strict=True) for token in tokens}
+    counts = Counter(token for _, token in said)
+    return sorted([token for token, count in counts.items() if count > 1] or counts)
+
+
+class Features(TransformerMixin, BaseEstimator):
+    """One kind of feature. The attributes in `_arrays` and `_texts` are all that a fit leaves.
+
+    They are saved as they are, so that a file does not depend on scikit-learn's version.
+    """
+
+    _arrays: ClassVar[tuple[str, ...]] = ()
+    _texts: ClassVar[tuple[str, ...]] = ()
+
+    def describe(self) -> list[tuple[str, str]]:
+        """The kind and the readable name of each column."""
+        raise NotImplementedError
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        check_is_fitted(self)
+        return np.array([name for _, name in self.describe()], dtype=object)
+
+    def to_record(self) -> dict[str, Any]:
+        """The fitted state as JSON values."""
+        arrays = {name: getattr(self, name).tolist() for name in self._arrays}
+        return arrays | {name: getattr(self, name) for name in self._texts}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        """A transformer that transforms as the one that gave `record` did."""
+        features = cls()
+        vars(features).update({name: np.array(record[name], float) for name in cls._arrays})
+        vars(features).update({name: [*map(str, record[name])] for name in cls._texts})
+        return features

@@ -1,0 +1,71 @@
+"""Features from the patterns of the infinite HMM."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Self
+
+import numpy as np
+
+from ihmm import Gamma, InfiniteHMM
+from narratives.classify.features import Narratives, sequences_in
+from narratives.classify.states import StateFeatures
+from narratives.options import FitOptions, FoldOptions
+from narratives.patterns.fitting import make_model, refusals_as_input_errors
+from narratives.patterns.naming import telling_tokens
+
+_LARGE = 50_000  # tokens
+_USUAL = {"chains": 2, "warmup": 400, "draws": 40}
+_BRIEF = {"chains": 1, "warmup": 150, "draws": 20, "init_states": 24}
+
+
+def with_effort(options: FitOptions, n_tokens: int) -> FitOptions:
+    """Fill in what was not given. A large corpus gets fewer chains and sweeps."""
+    given = asdict(options)
+    usual = {"detail": FitOptions.detail, **(_BRIEF if n_tokens > _LARGE else _USUAL)}
+    return FitOptions(**given | {k: value for k, value in usual.items() if given[k] is None})
+
+
+class PatternFeatures(StateFeatures):
+    """The features of `StateFeatures`, from the patterns that `narratives fit` would find.
+
+    Args:
+        tokens: "concepts" or "words", which the priors depend on.
+        options: How to fit; by default, `FoldOptions()`. Its seed and jobs are not used.
+        random_state: A seed.
+
+    Attributes:
+        converged_: Whether the chains agreed.
+    """
+
+    _noun = "pattern"
+
+    def __init__(
+        self,
+        tokens: str = "concepts",
+        options: FitOptions | None = None,
+        random_state: int | None = None,
+    ):
+        self.tokens, self.options, self.random_state = tokens, options, random_state
+
+    @classmethod
+    def of(cls, model: InfiniteHMM, names: Sequence[str] | None = None) -> Self:
+        """A transformer, ready to transform, whose patterns are those of a fitted model."""
+        return cls()._adopt(model, names)
+
+    def _fit_hmm(self, narratives: Narratives) -> float:
+        sequences = sequences_in(narratives)
+        options = with_effort(self.options or FoldOptions(), sum(map(len, sequences)))
+        model = make_model(sequences, self.tokens, replace(options, jobs=1))
+        model.set_params(random_state=self.random_state, progress=False)
+        with refusals_as_input_errors():
+            model.fit(sequences)
+        self._adopt(model, None)
+        return float(model.trace_["eta"].mean() if isinstance(model.eta, Gamma) else model.eta)
+
+    def _adopt(self, model: InfiniteHMM, names: Sequence[str] | None) -> Self:
+        self.transitions_ = np.vstack([model.transmat_, model.startprob_])
+        self.emissions_ = np.ascontiguousarray(model.emissionprob_.T)
+        self.vocabulary_ = [str(word) for word in model.vocabulary_]
+        self.names_ = list(names or map(", ".join, telling_tokens(model, 3)))
+        self.converged_ = model.converged_
+        return self

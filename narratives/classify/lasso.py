@@ -1,0 +1,88 @@
+"""Lasso logistic regression, with its penalty chosen by cross-validation."""
+
+import threading
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils.sparsefuncs import mean_variance_axis
+
+from narratives.classify.folds import assign_folds
+
+INNER_FOLDS = 5
+_STEPS = np.geomspace(1, 300, 15)  # times the largest C at which no feature enters
+_PATIENCE = 2
+_WIDEST = 10
+# liblinear shuffles with one generator for the whole process, so two fits at once would not repeat.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class Lasso(NamedTuple):
+    """The log odds are `intercept + features @ weights`."""
+
+    weights: np.ndarray
+    intercept: np.ndarray
+
+    @classmethod
+    def fit(
+        cls, X: sparse.csr_matrix, y: np.ndarray, kinds: np.ndarray, groups: np.ndarray, seed: int
+    ) -> tuple[Self, np.ndarray]:
+        """The model, and each column's effect on the log odds for one standard deviation."""
+        spreads = np.sqrt(mean_variance_axis(X, axis=0)[1])
+        scales = _scales(spreads, kinds)
+        scaled = X @ sparse.diags(scales, format="csr")
+        fitted = cls._solve(scaled, y, cls._choose_c(scaled, y, groups, seed), seed)
+        weights = fitted.weights * scales
+        return cls(weights, fitted.intercept), weights * spreads
+
+    def predict(self, X: sparse.csr_matrix) -> np.ndarray:
+        """The probability of the high class."""
+        return expit(self._log_odds(X))
+
+    def _log_odds(self, X: sparse.csr_matrix) -> np.ndarray:
+        return X @ self.weights + self.intercept
+
+    @classmethod
+    def _choose_c(cls, X: sparse.csr_matrix, y: np.ndarray, groups: np.ndarray, seed: int) -> float:
+        """Relax the penalty until the log loss of held-out groups has stopped falling."""
+        if (steepest := abs(X.T @ (y - y.mean())).max()) < 1e-9:
+            return 0.0
+        folds = assign_folds(y, groups, INNER_FOLDS, seed)
+        masks = [folds == fold for fold in np.unique(folds)]
+        splits = [(X[~m], y[~m], X[m], y[m]) for m in masks if len(set(y[~m])) == 2]
+        losses: list[float] = []
+        for c in _STEPS / steepest:
+            margins = [
+                (2 * d - 1) * cls._solve(a, b, c, seed)._log_odds(x) for a, b, x, d in splits
+            ]
+            losses.append(sum(np.logaddexp(0, -margin).sum() for margin in margins))
+            if len(losses) - 1 - np.argmin(losses) == _PATIENCE:
+                break
+        return _STEPS[np.argmin(losses)] / steepest if np.argmin(losses) else 0.0
+
+    @classmethod
+    def _solve(cls, X: sparse.csr_matrix, y: np.ndarray, c: float, seed: int) -> Self:
+        if not c:
+            return cls(np.zeros(X.shape[1]), np.log([y.mean() / (1 - y.mean())]))
+        # liblinear penalises the intercept too, but only by its size over intercept_scaling.
+        model = LogisticRegression(
+            C=c, l1_ratio=1, solver="liblinear", intercept_scaling=100, tol=1e-4, random_state=seed
+        )
+        with _ONE_AT_A_TIME:
+            model.fit(X, y)
+        return cls(model.coef_[0], model.intercept_)
+
+
+def _scales(spreads: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """One factor for each kind of feature, which gives its widest columns a spread of 1.
+
+    So no kind is penalised for its units. Standardising each column instead would give thousands
+    of rare terms the same chance as the few features that most narratives have.
+    """
+    scales = np.zeros(len(spreads))
+    for kind in set(kinds):
+        if len(varying := spreads[(kinds == kind) & (spreads > 1e-9)]):
+            scales[kinds == kind] = 1 / np.sort(varying)[-_WIDEST:].mean()
+    return np.where(spreads > 1e-9, scales, 0)

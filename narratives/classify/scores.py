@@ -1,0 +1,73 @@
+"""Scores of the pooled out-of-fold predictions, with intervals from a bootstrap over groups."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from scipy import stats
+
+from narratives.classify.sets import BASELINES
+
+N_RESAMPLES = 2000
+
+
+def score_table(
+    chances: Mapping[tuple[str, str], np.ndarray],
+    levels: np.ndarray,
+    groups: np.ndarray,
+    rng: Generator,
+) -> pd.DataFrame:
+    """One row for each (feature set, classifier) of `chances`; docs/classify.md has the columns."""
+    aucs = _resampled_aucs(chances, levels, groups, rng)
+    baselines = [aucs[row] for row in chances if row[0] in BASELINES]
+    # Pooling puts a baseline that knows nothing a little below 0.5, and beating that is no feat.
+    best_baseline = max([np.full(N_RESAMPLES + 1, 0.5), *baselines], key=lambda auc: auc[0])
+    n_groups = len(set(groups))
+    table = []
+    for (features, classifier), chance in chances.items():
+        auc = aucs[features, classifier]
+        over_baseline = auc - (np.nan if features in BASELINES or not baselines else best_baseline)
+        table.append(
+            {
+                "features": features,
+                "classifier": classifier,
+                "accuracy": np.mean((chance > 0.5) == levels),
+                **_estimate("auc", auc, n_groups),
+                "majority": max(levels.mean(), 1 - levels.mean()),
+                **_estimate("difference", auc - aucs.get(("tfidf", classifier), np.nan), n_groups),
+                **_estimate("over_baseline", over_baseline, n_groups),
+            }
+        )
+    return pd.DataFrame(table)
+
+
+def weighted_auc(ranks: np.ndarray, levels: np.ndarray, weights: np.ndarray) -> float:
+    """The AUC, were each narrative there `weights` times. Ties share a rank, and count half."""
+    low, high = (np.bincount(ranks, weights * side) for side in (1 - levels, levels))
+    return float((high * (low.cumsum() - low / 2)).sum() / (low.sum() * high.sum()))
+
+
+def _resampled_aucs(
+    chances: Mapping[tuple[str, str], np.ndarray],
+    levels: np.ndarray,
+    groups: np.ndarray,
+    rng: Generator,
+) -> dict[tuple[str, str], np.ndarray]:
+    """The AUC as it is, and then in resamples that all rows share, so that they can be paired."""
+    ranks = [np.unique(chance, return_inverse=True)[1] for chance in chances.values()]
+    n_groups = groups.max() + 1
+    weights = np.ones(len(levels), np.int64)
+    aucs: list[list[float]] = []
+    while len(aucs) <= N_RESAMPLES:
+        if 0 < weights @ levels < weights.sum():
+            aucs.append([weighted_auc(rank, levels, weights) for rank in ranks])
+        weights = np.bincount(rng.integers(n_groups, size=n_groups), minlength=n_groups)[groups]
+    return dict(zip(chances, np.transpose(aucs), strict=True))
+
+
+def _estimate(name: str, values: np.ndarray, n_groups: int) -> dict[str, float]:
+    """A 95% percentile interval, widened as a t interval is, since few groups make it too short."""
+    tail = stats.norm.cdf(np.sqrt(n_groups / (n_groups - 1)) * stats.t.ppf(0.025, n_groups - 1))
+    low, high = np.quantile(values[1:], [tail, 1 - tail])
+    return {name: values[0], f"{name}_low": low, f"{name}_high": high}

@@ -1,0 +1,75 @@
+"""The feature sets by name. Each is one or several blocks, joined with a plus."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from scipy import sparse
+from sklearn.pipeline import FeatureUnion
+
+from narratives.classify.baselines import LengthFeatures, SpeakerFeatures
+from narratives.classify.features import Features
+from narratives.classify.finite import FiniteFeatures
+from narratives.classify.infinite import PatternFeatures
+from narratives.classify.words import TermFeatures, TopicFeatures
+from narratives.errors import InputError
+from narratives.options import FitOptions
+
+SETS = ("tfidf", "lda", "hmm", "ihmm", "tfidf+ihmm", "tfidf+lda+ihmm", "length", "speaker")
+BASELINES = ("length", "speaker")
+BLOCKS: dict[str, type[Features]] = {  # the slowest first
+    "ihmm": PatternFeatures,
+    "hmm": FiniteFeatures,
+    "lda": TopicFeatures,
+    "tfidf": TermFeatures,
+    "length": LengthFeatures,
+    "speaker": SpeakerFeatures,
+}
+
+
+def feature_set(
+    name: str,
+    *,
+    tokens: str = "concepts",
+    options: FitOptions | None = None,
+    random_state: int | None = None,
+) -> FeatureUnion:
+    """An unfitted scikit-learn transformer for a set such as "tfidf+ihmm".
+
+    It takes lists of tokens, or a `narrative_table`. `tokens` and `options` are for the patterns.
+    """
+    pick([name], SETS, "--features")
+    return FeatureUnion([(b, new_block(b, tokens, options, random_state)) for b in name.split("+")])
+
+
+def new_block(name: str, tokens: str, options: FitOptions | None, seed: int | None) -> Features:
+    """An unfitted block, given those of the arguments that it takes."""
+    block = BLOCKS[name]()
+    offered = {"tokens": tokens, "options": options, "random_state": seed}
+    return block.set_params(**{k: v for k, v in offered.items() if k in block.get_params()})
+
+
+def blocks_of(sets: Iterable[str]) -> list[str]:
+    """The blocks that the sets need."""
+    needed = {block for name in sets for block in name.split("+")}
+    return [block for block in BLOCKS if block in needed]
+
+
+def side_by_side(matrices: Iterable[Any]) -> sparse.csr_matrix:
+    """The columns of several blocks, dense or sparse."""
+    return sparse.hstack([sparse.csr_matrix(matrix) for matrix in matrices], "csr")
+
+
+def pick(given: str | Sequence[str], known: Sequence[str], flag: str) -> list[str]:
+    """The names in a list, or in a text with commas, in the order of `known`."""
+    listed = given if isinstance(given, str) else ",".join(map(str, given))
+    names = [name.strip() for name in listed.split(",") if name.strip()]
+    if wrong := [name for name in names or [listed] if name not in known]:
+        raise InputError(f"{flag} has {wrong[0]!r}. Choose from {', '.join(known)}.")
+    return [name for name in known if name in names]
+
+
+def seed_for(seed: int, step: str, fold: int = -1) -> int:
+    """A step's own seed, so that no result depends on what else was asked for."""
+    return int(np.random.default_rng([seed, crc32(step.encode()), fold + 1]).integers(2**31))

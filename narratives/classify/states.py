@@ -1,0 +1,111 @@
+"""Features of the path that a narrative takes through the states of an HMM."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.validation import check_is_fitted
+
+from ihmm.baum_welch import expect
+from ihmm.finite import FiniteHMM
+from ihmm.sequences import Sequences, pack
+from narratives.classify.features import Features, Narratives, groups_in, sequences_in
+
+_NEGLIGIBLE = 0.01
+
+
+class StateFeatures(Features):
+    """Each state's share, the first and last state, the transitions, and which state comes first.
+
+    A model decodes its training narratives more surely than new ones, since it has counted their
+    own words. So `fit_transform` decodes each with the words of its group taken out of the
+    emissions, and differs a little from `fit` followed by `transform`.
+    """
+
+    _arrays, _texts = ("transitions_", "emissions_"), ("vocabulary_", "names_")
+    _noun = "state"
+
+    transitions_: np.ndarray
+    emissions_: np.ndarray
+    vocabulary_: list[str]
+    names_: list[str]
+
+    def _fit_hmm(self, narratives: Narratives) -> float:
+        """Set the four attributes above. Returns the smoothing of each emission count."""
+        raise NotImplementedError
+
+    def fit(self, X: Narratives, y: Any = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Narratives, y: Any = None) -> sparse.csr_matrix:
+        smoothing = self._fit_hmm(X)
+        data = pack(sequences_in(X), self.vocabulary_)
+        chances = data.split(FiniteHMM(self.transitions_, self.emissions_).marginals(data))
+        said, groups = data.split(data.tokens), groups_in(X)
+        counts = _tally(data.tokens, np.concatenate(chances), data.n_words) + smoothing
+        totals, uses = counts.sum(axis=0), np.bincount(data.tokens)
+        self.emissions_ = counts / totals
+
+        rows = {}
+        for group in range(groups.max() + 1):
+            members = np.flatnonzero(groups == group)
+            words, places, own_uses = np.unique(
+                np.concatenate([said[i] for i in members]), return_inverse=True, return_counts=True
+            )
+            own = _tally(places, np.concatenate([chances[i] for i in members]), len(words))
+            others = np.maximum(counts[words] - own, smoothing) / (totals - own.sum(axis=0))
+            others[own_uses == uses[words]] = 1.0  # as an unseen token would be
+            for i in members:
+                rows[i] = _path_features(self.transitions_, others[words.searchsorted(said[i])])
+        return sparse.vstack([rows[i] for i in range(len(said))], "csr")
+
+    def transform(self, X: Narratives) -> sparse.csr_matrix:
+        check_is_fitted(self)
+        data = pack(sequences_in(X), self.vocabulary_)
+        emissions = np.vstack([self.emissions_, np.ones(len(self.names_))])  # UNSEEN is -1.
+        rows = [_path_features(self.transitions_, emissions[s]) for s in data.split(data.tokens)]
+        return sparse.vstack(rows, "csr")
+
+    def describe(self) -> list[tuple[str, str]]:
+        named = [f"{self._noun} {k} ({name})" for k, name in enumerate(self.names_)]
+        return [
+            *((f"{self._noun} share", f"share of {name}") for name in named),
+            *((f"first {self._noun}", f"opens with {name}") for name in named),
+            *((f"last {self._noun}", f"ends with {name}") for name in named),
+            *(
+                ("transition", f"stays in {a}" if a == b else f"{a} \u2192 {b}")
+                for a in named
+                for b in named
+            ),
+            *(("order", f"{a} before {b}") for j, a in enumerate(named) for b in named[j + 1 :]),
+        ]
+
+
+def _tally(tokens: np.ndarray, chances: np.ndarray, n_words: int) -> np.ndarray:
+    counts = np.zeros((n_words, chances.shape[1]))
+    np.add.at(counts, tokens, chances)
+    return counts
+
+
+def _path_features(transitions: np.ndarray, likelihoods: np.ndarray) -> sparse.csr_matrix:
+    """One row, in the order of `describe`, from each token's likelihoods as (token, K)."""
+    length, n = likelihoods.shape
+    if not length:
+        return sparse.csr_matrix((1, 3 * n + n * n + n * (n - 1) // 2))
+    # With a word of its own for each token, the expected word counts are the marginals.
+    alone = Sequences(np.arange(length, dtype=np.int32), np.array([0, length]), length)
+    _, moves, chances = expect(FiniteHMM(transitions, likelihoods), alone)
+    # The running maximum stands for having begun: a sum would add up many small chances.
+    begun = np.maximum.accumulate(chances, axis=0)
+    earlier = np.einsum("tj,tk->jk", np.diff(begun, axis=0, prepend=0), begun[-1] - begun)
+    row = np.concatenate(
+        [
+            chances.mean(axis=0),
+            chances[0],
+            chances[-1],
+            np.sqrt(moves[:-1].ravel() / length),
+            (earlier - earlier.T)[np.triu_indices(n, 1)],
+        ]
+    )
+    return sparse.csr_matrix(np.where(abs(row) < _NEGLIGIBLE, 0, row))
