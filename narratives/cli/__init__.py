@@ -8,15 +8,25 @@ from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter
 
+from narratives.cli.agreement import agreement
+from narratives.cli.classify import classify, predict
+from narratives.cli.compare import compare, match
 from narratives.cli.concepts import concepts
 from narratives.cli.demo import demo
 from narratives.cli.fit import fit
 from narratives.cli.printing import note
+from narratives.cli.topics import topics
 from narratives.errors import InputError
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
     demo,
     fit,
+    compare,
+    match,
+    classify,
+    predict,
+    topics,
+    agreement,
     concepts,
 )
 

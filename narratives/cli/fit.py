@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from narratives import study
-from narratives.cli.groups import Fitting, Reading, Tokens, keywords
+from narratives.cli.groups import Fitting, Format, Reading, Tokens, keywords
 from narratives.cli.printing import note, say, show
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ def fit(
     *,
     out: Path,
     resume: bool = False,
+    figures: Format = None,
     tokens: Tokens = None,
     fitting: Fitting = None,
     reading: Reading = None,
@@ -27,15 +28,17 @@ def fit(
         input: A file or a folder of transcripts.
         out: The folder for the results.
         resume: Go on with the fit in that folder: finish it, or bring it up to --draws.
+        figures: Also write each figure as a file of this kind.
     """
     note(f"Finding patterns in {input}.")
     try:
-        fitted = study.fit(input, out, resume=resume, **keywords(tokens, fitting, reading))
+        options = keywords(tokens, fitting, reading)
+        fitted = study.fit(input, out, resume=resume, figures=figures, **options)
     except KeyboardInterrupt as stop:
         stop.add_note("Repeat the command with --resume to go on from here.")
         raise
     show_patterns(fitted)
-    note(f"The results are in {out}.")
+    note(f"The results are in {out}. Open {out / 'report.html'}.")
 
 
 def show_patterns(fitted: "Study") -> None:
@@ -49,3 +52,4 @@ def show_patterns(fitted: "Study") -> None:
         )
     )
     say(f"{fitted.model.leftover_:.1%} of the tokens lie in short-lived states and in no pattern.")
+    say(fitted.convergence.headline)

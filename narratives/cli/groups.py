@@ -1,7 +1,7 @@
 """The options that several commands share."""
 
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from cyclopts import Group, Parameter
 
@@ -11,6 +11,7 @@ from narratives.readers import ReadOptions
 Tokens = Annotated[TokenOptions | None, Parameter(name="*", group=Group("Tokens", sort_key=1))]
 Fitting = Annotated[FitOptions | None, Parameter(name="*", group=Group("Fitting", sort_key=2))]
 Reading = Annotated[ReadOptions | None, Parameter(name="*", group=Group("Reading", sort_key=3))]
+Format = Literal["pdf", "svg", "png"] | None
 
 
 def keywords(*groups: Any) -> dict[str, Any]:

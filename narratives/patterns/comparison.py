@@ -16,7 +16,7 @@ from narratives.patterns.permutation import permutation_test
 from narratives.patterns.results import Results
 from narratives.records import from_columns, to_columns
 
-LEVEL = 0.05
+LEVEL, PERMUTATIONS = 0.05, 9999
 _FEWEST_PERMUTATIONS, _MOST_PERMUTATIONS = 19, 1_000_000
 _LITTLE_INFORMATION = 0.25
 _MOST_QUOTED, _PASSAGES = 10, 3
@@ -75,25 +75,34 @@ class Comparison:
             * (method.n_short > 0)
         ]
         if method.obstacle:
-            return [*sentences, f"Nothing was tested: {method.obstacle}."]
+            return [*sentences, self.outcome]
         moved = "between narratives"
         if method.unit != "narrative":
             moved = f"whole, one for each {method.unit} ({method.n_units:,} of them)"
         *others, last = method.adjusted
-        sentences += [
+        test = (
             f"Labels were permuted {method.permutations:,} times, {moved}"
             + f", within {method.within}" * bool(method.within)
-            + f", allowing for {' and '.join(filter(None, [', '.join(others), last]))}.",
-            f"{len(self.significant) or 'None'} of {len(self.table):,} transitions "
-            f"{'differs' if len(self.significant) < 2 else 'differ'} at a family-wise error of "
-            f"{LEVEL:.0%}.",
-        ]
+            + f", allowing for {' and '.join(filter(None, [', '.join(others), last]))}."
+        )
+        return [*sentences, test, self.outcome]
+
+    @property
+    def outcome(self) -> str:
+        """How many transitions differ, or why that could not be told."""
+        method, n = self.method, len(self.significant)
+        if method.obstacle:
+            return f"Nothing was tested: {method.obstacle}."
+        outcome = (
+            f"{n or 'None'} of {len(self.table):,} transitions {'differs' if n < 2 else 'differ'} "
+            f"at a family-wise error of {LEVEL:.0%}."
+        )
         if method.information < _LITTLE_INFORMATION:
-            sentences.append(
-                f"What was allowed for predicts {1 - method.information:.0%} of the label, so "
+            outcome += (
+                f" What was allowed for predicts {1 - method.information:.0%} of the label, so "
                 "only a large difference could have been found."
             )
-        return sentences
+        return outcome
 
     def __repr__(self) -> str:
         return f"<Comparison: {' '.join(self.summary)}>"

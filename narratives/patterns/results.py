@@ -1,6 +1,6 @@
 """A fit with its corpus, as tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
 
@@ -13,6 +13,7 @@ from narratives.corpus import Corpus
 from narratives.errors import InputError
 from narratives.patterns.convergence import Convergence, judge
 from narratives.patterns.counts import sparse_transition_counts
+from narratives.patterns.provenance import versions
 from narratives.patterns.tables import pattern_table, transition_table
 from narratives.patterns.units import unit_agreement, unit_table
 from narratives.tokens import Tokenizer
@@ -28,6 +29,7 @@ class Results:
     tokens: pd.DataFrame
     names: list[str]
     detail: str
+    software: str = field(default_factory=lambda: versions("numpy", "numba", "scipy"))
 
     @property
     def patterns(self) -> pd.DataFrame:

@@ -125,4 +125,4 @@ def _colour_bar(sheet: Sheet, x: float, y: float, scale: _Scale) -> None:
 
 
 def _percent(share: float, signed: bool) -> str:
-    return f"{100 * share:{'+' * signed}.0f}".replace("-", "\u2212")
+    return f"{100 * share:{'+' if signed else ''}.0f}".replace("-", "\u2212")

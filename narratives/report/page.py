@@ -6,10 +6,8 @@ text only ever enters as a value, so neither `<script>` nor `{{ x }}` in it mean
 
 import base64
 import io
-import platform
 from collections.abc import Callable, Mapping
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +16,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from narratives.patterns.provenance import versions as versions
 from narratives.plots.style import save_figure
 
 REPORT = "report.html"
@@ -71,12 +70,6 @@ def table(
             n_rows=len(frame),
         )
     )
-
-
-def versions(*packages: str) -> str:
-    """This release, Python, and the named distributions, for a methods paragraph."""
-    ours, *others = (f"{name} {version(name)}" for name in ("ihmm-narratives", *packages))
-    return ", ".join([ours, f"Python {platform.python_version()}", *others])
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,31 +2,37 @@
 
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
-
-import pandas as pd
 
 import ihmm
 from narratives.corpus import Corpus
 from narratives.errors import InputError
+from narratives.patterns.comparison import PERMUTATIONS, Comparison, compare_groups
 from narratives.patterns.fitting import refusals_as_input_errors, sequences_of
-from narratives.patterns.tables import pattern_table, transition_table
+from narratives.patterns.groups import Cut
+from narratives.patterns.results import Results
+from narratives.plots.gallery import Plots
+from narratives.plots.style import check_format
 from narratives.records import from_columns, reading_record, to_columns, write_record
+from narratives.report.page import REPORT
+from narratives.report.patterns import study_card
 from narratives.spreadsheets import write_csv
 from narratives.study.folder import check_folder, writing
 from narratives.study.inputs import File
+from narratives.study.outputs import read_comparisons, write_outputs
 from narratives.tokens import Tokenizer
 
 MODEL, CHECKPOINT = "model.nc", "checkpoint.nc"
 TRANSCRIPTS = "simulated.csv"  # The demo's input, which outlives any one fit of it.
 TABLES = ("patterns", "transitions", "tokens")
-FILES = (MODEL, "corpus.json", "tokenizer.json", "study.json", *(f"{t}.csv" for t in TABLES))
+_RECORDS = ("corpus.json", "tokenizer.json", "study.json")
+FILES = (MODEL, REPORT, *_RECORDS, *(f"{table}.csv" for table in TABLES))
 
 
 @dataclass(eq=False, repr=False)
-class Study:
+class Study(Results):
     """The patterns of one corpus. `fit` and `Study.load` make one.
 
     Attributes:
@@ -38,14 +44,11 @@ class Study:
             draws that put the token there.
         names: One for each pattern.
         detail: The level of detail that set the priors which were not given.
+        software: The versions that made the fit.
+        comparisons: What `compare` found, by column.
     """
 
-    model: ihmm.InfiniteHMM
-    corpus: Corpus
-    tokenizer: Tokenizer
-    tokens: pd.DataFrame
-    names: list[str]
-    detail: str
+    comparisons: dict[str, Comparison] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return (
@@ -53,39 +56,66 @@ class Study:
             f"{len(self.tokens):,} {self.tokenizer.tokens}>"
         )
 
-    @property
-    def patterns(self) -> pd.DataFrame:
-        """One row a pattern, largest first; docs/files.md explains the columns."""
-        return pattern_table(self.model, self.tokens, self.names)
+    def _repr_html_(self) -> str:
+        return study_card(self)
 
     @property
-    def transitions(self) -> pd.DataFrame:
-        """One row for each ordered pair of patterns; docs/files.md explains the columns."""
-        return transition_table(self.model, self.names)
+    def plot(self) -> Plots:
+        """The figures, such as `study.plot.transitions()`."""
+        return Plots(self)
 
-    def rename(self, names: Mapping[int, str]) -> Self:
-        """Give patterns new names, by number. `save` keeps them."""
-        for pattern, name in names.items():
-            if pattern not in range(len(self.names)):
-                last = len(self.names) - 1
-                raise InputError(f"There is no pattern {pattern!r}; they go from 0 to {last}.")
+    def compare(
+        self,
+        by: str,
+        *,
+        low: Cut = None,
+        high: Cut = None,
+        permutations: int = PERMUTATIONS,
+        seed: int = 0,
+    ) -> Comparison:
+        """Test which transitions differ between two groups. `save` keeps the latest for a column.
+
+        Args:
+            by: A column of two values, or a numeric one.
+            low: The low group is at most this; by default the lower quartile. For text, a value.
+            high: The high group is at least this; by default the upper quartile. For text, a value.
+            permutations: How often the labels are permuted.
+            seed: The same seed gives the same result.
+        """
+        self.comparisons[by] = compare_groups(self, by, low, high, permutations, seed)
+        return self.comparisons[by]
+
+    def rename(self, names: Mapping[int | str, str]) -> Self:
+        """Give patterns new names, by number or by present name. `save` keeps them."""
+        new = {self.number(pattern): name for pattern, name in names.items()}
+        for pattern, name in new.items():
             if not isinstance(name, str) or not name.strip():
                 raise InputError(f"The name for pattern {pattern} is {name!r}. Give some text.")
-        self.names = [names.get(k, name).strip() for k, name in enumerate(self.names)]
+        self.names = [new.get(k, name).strip() for k, name in enumerate(self.names)]
+        self.comparisons = {by: c.named(self.names) for by, c in self.comparisons.items()}
         return self
 
-    def save(self, folder: File) -> None:
-        """Write the study and its tables. An older fit in the folder is replaced."""
-        with writing(Path(folder), "fit", afresh=True) as staged, refusals_as_input_errors():
-            if TRANSCRIPTS in check_folder(Path(folder), "fit", ()):
+    def save(self, folder: File, *, figures: str | None = None) -> None:
+        """Write the study, its tables and its report. An older fit in the folder is replaced.
+
+        `figures` is "pdf", "svg" or "png", to write the report's figures as files too.
+        """
+        check_format(figures)
+        older = check_folder(Path(folder), "fit", FILES)
+        with writing(Path(folder), "fit", afresh=True) as staged:
+            if TRANSCRIPTS in older:
                 shutil.copy2(Path(folder, TRANSCRIPTS), staged)
-            self.model.save(staged / MODEL)
+            with refusals_as_input_errors():
+                self.model.save(staged / MODEL)
             self.corpus.save(staged / "corpus.json")
             self.tokenizer.save(staged / "tokenizer.json")
-            record = {"detail": self.detail, "names": self.names, "tokens": to_columns(self.tokens)}
-            write_record(staged / "study.json", "study", record)
+            record = {"detail": self.detail, "software": self.software, "names": self.names}
+            write_record(
+                staged / "study.json", "study", record | {"tokens": to_columns(self.tokens)}
+            )
             for table in TABLES:
                 write_csv(getattr(self, table), staged / f"{table}.csv")
+            write_outputs(staged, self, self.comparisons, figures, older)
 
     @classmethod
     def load(cls, folder: File) -> Self:
@@ -102,9 +132,12 @@ class Study:
             model = ihmm.load(folder / MODEL)
         corpus = Corpus.load(folder / "corpus.json")
         tokenizer = Tokenizer.load(folder / "tokenizer.json")
+        comparisons = read_comparisons(folder)
         with reading_record(folder / "study.json", "study") as record:
             tokens, names = from_columns(record["tokens"]), list(record["names"])
             same = model.sequences_ == sequences_of(tokens, corpus.narratives.index)
+            same &= all(len(c.table) == len(names) ** 2 for c in comparisons.values())
             if not same or len(names) != model.n_states_:
                 raise InputError(f"The files in {folder} are not all from one fit. Fit again.")
-            return cls(model, corpus, tokenizer, tokens, names, record["detail"])
+            settings = record["detail"], record["software"]
+            return cls(model, corpus, tokenizer, tokens, names, *settings, comparisons)

@@ -15,6 +15,7 @@ from narratives.patterns.fitting import (
 )
 from narratives.patterns.naming import automatic_names
 from narratives.patterns.tables import token_table
+from narratives.plots.style import check_format
 from narratives.study.cluster import using_scheduler
 from narratives.study.extraction import warn_of_tokenless
 from narratives.study.fitted import CHECKPOINT, FILES, MODEL, Study
@@ -30,6 +31,7 @@ def fit(
     out: File | None = None,
     *,
     resume: bool = False,
+    figures: str | None = None,
     progress: bool | None = None,
     **options: Any,
 ) -> Study:
@@ -39,6 +41,7 @@ def fit(
         source: A file, a folder, a DataFrame or a Corpus.
         out: The folder for the results, and for checkpoints on the way.
         resume: Go on with the fit in `out`: finish it, or bring it up to `draws`.
+        figures: "pdf", "svg" or "png", to write the report's figures into `out` as files too.
         progress: Show a bar on standard error; by default only in a terminal or a notebook.
         **options: The fields of `FitOptions`, `TokenOptions` and `ReadOptions`.
 
@@ -46,11 +49,14 @@ def fit(
         InputError: The input, an option or the folder is faulty.
     """
     settings = take(FitOptions, options)
+    check_format(figures)
     folder = None if out is None else Path(out)
     if folder:
         check_folder(folder, "fit", (*FILES, CHECKPOINT))
     elif resume:
         raise InputError("resume needs out, the folder of the fit to go on with.")
+    elif figures:
+        raise InputError("figures needs out, the folder to write them into.")
     corpus, tokenizer = prepare(source, options)
     tokens = tokenizer.tokenize(corpus)
     sequences = sequences_of(tokens, corpus.narratives.index)
@@ -62,7 +68,7 @@ def fit(
     tokens = token_table(model, tokens)
     study = Study(model, corpus, tokenizer, tokens, automatic_names(model, tokens), settings.detail)
     if folder:
-        study.save(folder)
+        study.save(folder, figures=figures)
     return study
 
 
