@@ -1,32 +1,17 @@
 """The user's own tables of relatedness and of definitions."""
 
 from collections.abc import Callable
-from os import PathLike
-from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
 from narratives.errors import InputError
-from narratives.readers import frame
 from narratives.readers.context import Context
-from narratives.readers.formats import read_sheet
+from narratives.readers.formats import Source, read_table
 from narratives.readers.numbers import to_label
 from narratives.readers.options import ReadOptions
-from narratives.readers.table import Table, to_table
+from narratives.readers.table import Table
 
-Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 PAIR_COLUMNS = ("first", "second", "relatedness")
-
-
-def read_table(source: Source, context: Context) -> Table:
-    """The cells of a DataFrame, or of a CSV, TSV, XLSX or JSONL file."""
-    if isinstance(source, pd.DataFrame):
-        return to_table(frame.read_sheet(source), context)
-    path = Path(source).expanduser()
-    if not path.is_file():
-        raise InputError(f"There is no file '{source}'.")
-    return to_table(read_sheet(path, context), context)
 
 
 def read_definitions(source: Source) -> dict[str, str]:

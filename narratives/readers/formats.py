@@ -1,15 +1,20 @@
 """Send each file to the reader for its format."""
 
+from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
+
+import pandas as pd
 
 from narratives.errors import InputError
-from narratives.readers import chat, delimited, jsonl, plain, subtitles, textgrid, word, xlsx
+from narratives.readers import chat, delimited, frame, jsonl, plain, subtitles, textgrid, word, xlsx
 from narratives.readers.columns import header_score, names_speech
 from narratives.readers.context import Context
 from narratives.readers.files import read_text, suffix_of
 from narratives.readers.segments import Speech
-from narratives.readers.table import Sheet
+from narratives.readers.table import Sheet, Table, to_table
 
+Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
 SUFFIXES = (*TABLES, ".textgrid", ".txt", ".docx", ".vtt", ".srt", ".cha")
 
@@ -48,6 +53,16 @@ def read_sheet(path: Path, context: Context, sheet: str | None = None) -> Sheet:
         case ".csv" | ".tsv" | ".tab" | ".txt":
             return delimited.read_sheet(path, context.options)
     raise InputError(f"{path} is not a table. Save it as .csv, .tsv, .xlsx or .jsonl.")
+
+
+def read_table(source: Source, context: Context) -> Table:
+    """The cells of a DataFrame, or of a CSV, TSV, XLSX or JSONL file."""
+    if isinstance(source, pd.DataFrame):
+        return to_table(frame.read_sheet(source), context)
+    path = Path(source).expanduser()
+    if not path.is_file():
+        raise InputError(f"There is no file '{source}'.")
+    return to_table(read_sheet(path, context), context)
 
 
 def _is_table(text: str, context: Context) -> bool:

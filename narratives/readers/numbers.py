@@ -35,7 +35,7 @@ def to_label(table: Table, cells: pd.Series, context: Context) -> pd.Series:
     given = [cell for cell in present if cell.lower() not in _NO_NUMBER]
     if given and all(cell.lower() in _TRUTH for cell in given):
         return narrow(cells.str.lower().map(_TRUTH).astype(float))
-    words = [cell for cell in given if not _marks(_bare(cell))]
+    words = [cell for cell in given if not is_number(cell)]
     if words or (present and not given) or any(map(_CODE.fullmatch, given)):
         if words and cells.isin(words).sum() * 2 < cells.isin(given).sum():
             context.note(
@@ -68,6 +68,11 @@ def to_seconds(table: Table, cells: pd.Series, context: Context) -> np.ndarray:
             clocks[cell] = round(whole + float(seconds.replace(",", ".")), 6)
     values = _parse(table, cells, [cell for cell in given if cell not in clocks], context)
     return cells.map(values | clocks).to_numpy(dtype=float)
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number with either decimal mark."""
+    return bool(_marks(_bare(cell)))
 
 
 def narrow(values: pd.Series) -> pd.Series:

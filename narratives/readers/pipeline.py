@@ -12,6 +12,7 @@ from narratives.readers import frame
 from narratives.readers.context import Context
 from narratives.readers.files import stem_of
 from narratives.readers.folder import Part, combine, read_folder, read_part
+from narratives.readers.joining import NUMBERED
 from narratives.readers.labels import join_labels
 from narratives.readers.options import ReadOptions
 from narratives.readers.rows import to_corpus
@@ -49,9 +50,11 @@ def read(source: str | PathLike[str] | pd.DataFrame, options: ReadOptions) -> Co
         corpus = keep_speaker(corpus, options.only_speaker, context)
     if cut_at:
         corpus = cut(corpus, cut_at, context)
+    numbered = any(part.numbered for part in parts)
     if options.labels is not None:
-        numbered = any(part.numbered for part in parts)
         corpus = join_labels(corpus, Path(options.labels).expanduser(), numbered, context)
+    if numbered:
+        corpus.narratives.attrs[NUMBERED] = True
     _note_gaps(corpus, context)
     context.warn()
     return corpus

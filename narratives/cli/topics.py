@@ -1,0 +1,55 @@
+"""`narratives topics`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Group, Parameter
+
+from narratives import study
+from narratives.cli.groups import Reading, Tokens, keywords
+from narratives.cli.printing import note, say, show
+from narratives.study.topic_options import TopicOptions
+
+Model = Annotated[TopicOptions | None, Parameter(name="*", group=Group("Model", sort_key=0))]
+_MOST_SHOWN = 30
+
+
+def topics(
+    input: Path,
+    /,
+    *,
+    out: Path,
+    figures: Literal["pdf", "svg", "png"] | None = None,
+    model: Model = None,
+    tokens: Tokens = None,
+    reading: Reading = None,
+) -> None:
+    """Find what the narratives talk about, and cluster them by it.
+
+    Args:
+        input: A file or a folder of transcripts.
+        out: The folder for the results.
+        figures: Also save each figure as a file.
+    """
+    note(f"Finding topics in {input}.")
+    found = study.topics(input, out, figures=figures, **keywords(model, tokens, reading))
+    finest = found.topics[found.topics["level"] == 0]
+    table = finest[["topic"]].assign(
+        share=finest["share"].map("{:5.1%}".format),
+        terms=finest["terms"].str.split(", ").str[:6].str.join(", "),
+    )
+    show(table.join(finest.filter(["seed_words"])).head(_MOST_SHOWN))
+    if len(table) > _MOST_SHOWN:
+        say(f"The other {len(table) - _MOST_SHOWN:,} are in topics.csv.")
+    if found.prediction is not None:
+        check = found.prediction.iloc[0]
+        say(
+            f"\nWith the labels of a whole {check.held_out} hidden, balanced accuracy for "
+            f"{check.target} is {check.balanced_accuracy:.2f}; guessing gives {check.chance:.2f}."
+        )
+    if found.scores is not None:
+        say("\nThe clusters against the cases:")
+        show(found.scores.set_index("method").map("{:z.3f}".format).reset_index())
+        if found.settings["target"] or found.settings["over"] == "speaker":
+            say("The model was given labels or cases, and the baselines were not.")
+    note(f"Open {out / 'report.html'}.")

@@ -1,0 +1,155 @@
+"""The model that each option of `narratives topics` stands for, with results of one form."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from narratives import topics
+from narratives.agreement import Relatedness
+from narratives.errors import InputError
+from narratives.study.topic_data import Cube, Documents
+from narratives.study.topic_labels import Target, held_out, labelled_axis
+from narratives.topics import nnls
+from narratives.topics.chains import Level
+from narratives.topics.matrices import Array, divide
+from narratives.topics.results import rescaled
+
+NEIGHBOURS = 5
+
+
+class Fitted(NamedTuple):
+    """A fitted estimator, and for each level X ~ weights @ topics, the finest first."""
+
+    name: str
+    model: Any
+    levels: list[Level]
+    profiles: pd.DataFrame | None = None  # the finest topics' weights on something besides terms
+    prediction: pd.DataFrame | None = None
+    seeds: dict[int, list[str]] | None = None  # by topic
+
+
+def anchors(documents: Documents, rank: int, n_clusters: int, seed: int) -> Fitted:
+    model = topics.AnchorConcepts(rank, n_clusters, random_state=seed)
+    return _one_level("anchor concepts", model, documents)
+
+
+def guided(documents: Documents, rank: int, sets: list[list[str]], seed: int) -> Fitted:
+    if len(sets) > rank:
+        raise InputError(f"{len(sets)} sets of seed words need --topics {len(sets)} or more.")
+    columns = [documents.terms.get_indexer(terms).tolist() for terms in sets]
+    fitted = _one_level("guided NMF", topics.GuidedNMF(rank, columns, random_state=seed), documents)
+    seeds: dict[int, list[str]] = {}
+    for topic, terms in zip(fitted.model.seeded_topics_, sets, strict=True):
+        seeds.setdefault(int(topic), []).extend(terms)
+    return fitted._replace(seeds=seeds)
+
+
+def related(documents: Documents, rank: int, relatedness: Relatedness, seed: int) -> Fitted:
+    R = relatedness.sparse_matrix(documents.terms, documents.terms)
+    if not sparse.triu(R, k=1).count_nonzero():
+        raise InputError(
+            "No two terms of these narratives are related in the lexicon or in --relatedness. "
+            "Give a table of terms that they use, or leave the option out."
+        )
+    model = topics.KnowledgeGuidedNMF(rank, R, random_state=seed)
+    return _one_level("knowledge-guided NMF", model, documents)
+
+
+def fused(documents: Documents, rank: int, features: pd.DataFrame, seed: int) -> Fitted:
+    """Each feature is scaled to the same mean square, so that its unit gives it no more say."""
+    features = features.loc[documents.narratives.index]
+    if not (features > 0).any(axis=None):
+        raise InputError("--with has only zeros and blanks for the narratives that have terms.")
+    scaled = divide(features.to_numpy(), np.sqrt((features**2).mean().to_numpy()))
+    present = np.column_stack([np.ones(len(scaled), dtype=bool), features.notna().all(axis=1)])
+    neighbours = min(NEIGHBOURS, len(scaled) - 1)
+    model = topics.MultimodalGraphNMF(rank, n_neighbors=neighbours, random_state=seed)
+    weights = model.fit_transform([documents.X, scaled], present=present)
+    over_terms, over_features = model.components_
+    profiles = pd.DataFrame(over_features, columns=features.columns.rename("feature"))
+    # Not rescaled, or a topic that lies mostly in the features would have no say in the clusters.
+    return Fitted("multimodal graph NMF", model, [Level(weights, over_terms)], profiles)
+
+
+def supervised(documents: Documents, rank: int, target: Target, seed: int) -> Fitted:
+    X = documents.X
+
+    def fit(codes: Array) -> topics.SemiSupervisedNMF:
+        return topics.SemiSupervisedNMF(rank, random_state=seed).fit(X, codes)
+
+    model, rng = fit(target.codes), np.random.default_rng(seed)
+    return Fitted(
+        "semi-supervised NMF",
+        model,
+        [Level(model.transform(X), model.components_)],
+        pd.DataFrame(model.label_components_, columns=pd.Index(target.classes, name="class")),
+        held_out(lambda codes: fit(codes).predict(X), target, documents.narratives, rng),
+    )
+
+
+def hierarchy(
+    documents: Documents, ranks: list[int], neural: bool, target: Target | None, seed: int
+) -> Fitted:
+    X, kind = documents.X, topics.NeuralNMF if neural else topics.HierarchicalNMF
+
+    def predict(codes: Array) -> Array:
+        one = kind(ranks, random_state=seed).fit(X, codes)
+        return one.classes_[(one.transform(X) @ one.label_components_).argmax(axis=1)]
+
+    model = kind(ranks, random_state=seed).fit(X, None if target is None else target.codes)
+    levels = [
+        rescaled(model.transform(X, level), model.topics(level)) for level in range(len(ranks))
+    ]
+    name = "Neural NMF" if neural else "hierarchical NMF" if len(ranks) > 1 else "NMF"
+    if target is None:
+        return Fitted(name, model, levels)
+    prediction = held_out(predict, target, documents.narratives, np.random.default_rng(seed))
+    return Fitted(f"{name} with labels", model, levels, prediction=prediction)
+
+
+def tensor_hierarchy(
+    documents: Documents, cube: Cube, ranks: list[int], neural: bool, seed: int
+) -> Fitted:
+    model = (topics.NeuralNCPD if neural else topics.HierarchicalNCPD)(ranks, random_state=seed)
+    model.fit(cube.T)
+    name = "Neural NCPD" if neural else "hierarchical NCPD" if len(ranks) > 1 else "NCPD"
+    fitted = _components(name, model, documents, cube)
+    coarser = [model.topics(level)[1] for level in range(1, len(ranks))]
+    fitted.levels.extend(rescaled(nnls.solve(documents.X, over), over) for over in coarser)
+    return fitted
+
+
+def tensor_supervised(
+    documents: Documents, cube: Cube, rank: int, target: Target, seed: int
+) -> Fitted:
+    axis = labelled_axis(target, cube.places)[0]
+    rng = np.random.default_rng(seed)
+
+    def fit(codes: Array) -> topics.SemiSupervisedNCPD:
+        labels = labelled_axis(target._replace(codes=codes), {axis: cube.places[axis]})[1]
+        return topics.SemiSupervisedNCPD(rank, axis, random_state=seed).fit(cube.T, labels)
+
+    def predict(codes: Array) -> Array:
+        return fit(codes).predict(cube.T)[cube.places[axis]]
+
+    fitted = _components("semi-supervised NCPD", fit(target.codes), documents, cube)
+    # A slice has one label, so all its narratives must be hidden together.
+    units = ("case", "speaker", "id")
+    folds = units if cube.slices.name == "position" else (units[axis // 2],)
+    return fitted._replace(prediction=held_out(predict, target, documents.narratives, rng, folds))
+
+
+def _one_level(name: str, model: Any, documents: Documents) -> Fitted:
+    return Fitted(name, model, [Level(model.fit_transform(documents.X), model.components_)])
+
+
+def _components(name: str, model: Any, documents: Documents, cube: Cube) -> Fitted:
+    first, terms, slices = model.factors_
+    # Over speakers, the first factor is the cases'. Clusters made from it would be the cases,
+    # whatever was said, so each narrative is weighed by its own terms.
+    own = cube.slices.name == "position"
+    weights = first * slices.sum(axis=0) if own else nnls.solve(documents.X, terms.T)
+    profiles = pd.DataFrame(slices.T, columns=cube.slices)
+    return Fitted(name, model, [rescaled(weights, terms.T)], profiles)
