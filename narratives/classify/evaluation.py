@@ -8,6 +8,7 @@ import pandas as pd
 
 from narratives.classify.classifier import Classifier, likelier_levels
 from narratives.classify.features import Features
+from narratives.classify.findings import Finding, best_row, findings
 from narratives.classify.scores import score_table
 from narratives.classify.sets import BASELINES, seed_for
 from narratives.classify.task import Task
@@ -67,12 +68,7 @@ class Evaluation:
         where = "once, on all narratives" if fit_once else "inside each fold"
         scores["patterns_fitted"] = np.where(scores["features"].str.contains("ihmm"), where, "")
 
-        rivals = scores[~scores["features"].isin(BASELINES)]
-        ordered = (rivals if len(rivals) else scores).sort_values(
-            "auc", ascending=False, kind="stable"
-        )
-        best = ordered.iloc[0]
-        fullest = max(ordered["features"], key=lambda name: (name.count("+"), "ihmm" in name))
+        best = best_row(scores)
         classifier = Classifier(
             task.target.column,
             task.target.names,
@@ -87,7 +83,7 @@ class Evaluation:
             for (name, fold), block in validation.blocks.items()
             if name == "ihmm" and (fold == ALL) == fit_once
         ]
-        tables = _predictions(task, validation), _ranking(validation, fullest)
+        tables = _predictions(task, validation), _ranking(validation, _fullest(scores))
         return cls(scores, *tables, classifier, task, options, converged, from_study, simulated)
 
     def chances(self, features: str, classifier: str) -> np.ndarray:
@@ -95,6 +91,16 @@ class Evaluation:
         table = self.predictions
         chosen = (table["features"] == features) & (table["classifier"] == classifier)
         return table.loc[chosen, "probability_high"].to_numpy()
+
+    @property
+    def findings(self) -> list[Finding]:
+        """What the scores allow one to say."""
+        return findings(self.scores)
+
+    @property
+    def ranked_features(self) -> str:
+        """The feature set that `ranking` describes."""
+        return _fullest(self.scores)
 
     @property
     def misjudged(self) -> pd.DataFrame:
@@ -108,6 +114,12 @@ class Evaluation:
         wrong = wrong[["id", "case", "speaker", "actual", "level", "probability"]]
         wrong = wrong.join(self.task.narratives["text"], on="id")
         return wrong.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
+
+
+def _fullest(scores: pd.DataFrame) -> str:
+    """The set with the most kinds of feature, and among equals the one with patterns."""
+    names = scores["features"]
+    return max(names, key=lambda name: (name.count("+"), "ihmm" in name, name not in BASELINES))
 
 
 def _final_blocks(validation: Validation, features: str) -> dict[str, Features]:

@@ -92,6 +92,8 @@ class Features(TransformerMixin, BaseEstimator):
     def from_record(cls, record: dict[str, Any]) -> Self:
         """A transformer that transforms as the one that gave `record` did."""
         features = cls()
-        vars(features).update({name: np.array(record[name], float) for name in cls._arrays})
-        vars(features).update({name: [*map(str, record[name])] for name in cls._texts})
+        for name in cls._arrays:
+            setattr(features, name, np.array(record[name], float))
+        for name in cls._texts:
+            setattr(features, name, [*map(str, record[name])])
         return features

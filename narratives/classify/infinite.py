@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -21,7 +21,7 @@ _BRIEF = {"chains": 1, "warmup": 150, "draws": 20, "init_states": 24}
 def with_effort(options: FitOptions, n_tokens: int) -> FitOptions:
     """Fill in what was not given. A large corpus gets fewer chains and sweeps."""
     given = asdict(options)
-    usual = {"detail": FitOptions.detail, **(_BRIEF if n_tokens > _LARGE else _USUAL)}
+    usual: dict[str, Any] = {"detail": FitOptions.detail, **(_BRIEF if n_tokens > _LARGE else _USUAL)}
     return FitOptions(**given | {k: value for k, value in usual.items() if given[k] is None})
 
 

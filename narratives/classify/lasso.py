@@ -68,7 +68,12 @@ class Lasso(NamedTuple):
             return cls(np.zeros(X.shape[1]), np.log([y.mean() / (1 - y.mean())]))
         # liblinear penalises the intercept too, but only by its size over intercept_scaling.
         model = LogisticRegression(
-            C=c, l1_ratio=1, solver="liblinear", intercept_scaling=100, tol=1e-4, random_state=seed
+            C=c,
+            l1_ratio=1,
+            solver="liblinear",
+            intercept_scaling=100,
+            max_iter=1000,
+            random_state=seed,
         )
         with _ONE_AT_A_TIME:
             model.fit(X, y)

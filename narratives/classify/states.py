@@ -49,7 +49,7 @@ class StateFeatures(Features):
 
         rows = {}
         for group in range(groups.max() + 1):
-            members = np.flatnonzero(groups == group)
+            members = np.flatnonzero(groups == group).tolist()
             words, places, own_uses = np.unique(
                 np.concatenate([said[i] for i in members]), return_inverse=True, return_counts=True
             )

@@ -1,0 +1,85 @@
+"""What a table of scores allows one to say, in words."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from narratives.classify.sets import BASELINES
+
+WITH_PATTERNS = "tfidf+ihmm"  # Fixed beforehand, so that the answer is not the best of many tries.
+
+
+class Finding(NamedTuple):
+    """`clear` is whether the answer is a clear yes."""
+
+    text: str
+    clear: bool
+
+
+def best_row(scores: pd.DataFrame) -> pd.Series:
+    """The row with the highest AUC. It is a baseline only if there is nothing else."""
+    rivals = scores[~scores["features"].isin(BASELINES)]
+    return scores.loc[(rivals if len(rivals) else scores)["auc"].idxmax()]
+
+
+def findings(scores: pd.DataFrame) -> list[Finding]:
+    """Whether the label can be predicted and, if the table tells, whether patterns add to words."""
+    found = [_prediction(scores)]
+    if {"tfidf", WITH_PATTERNS} <= set(scores["features"]):
+        found.append(_beyond_words(scores[scores["features"] == WITH_PATTERNS]))
+    speaker_tells = (scores.loc[scores["features"] == "speaker", "auc_low"] > 0.5).any()
+    if speaker_tells and any(finding.clear for finding in found):
+        text = (
+            "The speaker alone predicts the label, and other features can recognise a speaker. "
+            "To see what holds for new speakers, run again with --group speaker."
+        )
+        found.append(Finding(text, False))
+    if scores["patterns_fitted"].str.startswith("once").any():
+        text = (
+            "The patterns were fitted once, on all narratives, and not inside each fold. They have "
+            "seen the held-out text, though not its labels, so their scores may be too high."
+        )
+        found.append(Finding(text, False))
+    return found
+
+
+def interval(row: pd.Series, name: str) -> str:
+    """Such as "0.81 (0.77 to 0.84)". A difference has a sign."""
+    form = ".3f" if name == "auc" else "+.3f"
+    return f"{row[name]:{form}} ({row[f'{name}_low']:{form}} to {row[f'{name}_high']:{form}})"
+
+
+def _prediction(scores: pd.DataFrame) -> Finding:
+    best = best_row(scores)
+    text = f"The {best['classifier']} on {best['features']} has an AUC of {interval(best, 'auc')}. "
+    baselines = scores[scores["features"].isin(BASELINES)]
+    clear = bool(best["auc_low"] > 0.5)
+    if not clear:
+        text += "That is not clearly better than chance."
+    elif pd.isna(best["over_baseline"]):
+        text += "That is better than chance; it was not compared with a baseline."
+    else:
+        rival, clear = best_row(baselines), bool(best["over_baseline_low"] > 0)
+        text += f"That {'beats' if clear else 'is better than chance, but does not clearly beat'} "
+        text += f"the best baseline, {rival['features']} alone, at {rival['auc']:.3f}."
+    if (n_rivals := len(scores) - len(baselines)) > 1:
+        text += f" As the best of {n_rivals} rows, it is a little optimistic."
+    return Finding(text, clear)
+
+
+def _beyond_words(rows: pd.DataFrame) -> Finding:
+    helped = (rows["difference_low"] > 0) & (rows["auc_low"] > 0.5)
+    clear = bool(helped.all() and not (rows["over_baseline_low"] <= 0).any())
+    if clear:
+        answer = "Patterns add to the words"
+    elif helped.all():
+        answer = "Patterns add to the words, but perhaps only what a baseline already tells"
+    elif helped.any():
+        answer = "Patterns add to the words for one classifier only, which is weak evidence"
+    else:
+        answer = "There is no clear sign that patterns add to the words"
+    gains = [
+        f"{interval(row, 'difference')} with the {row['classifier']}" for _, row in rows.iterrows()
+    ]
+    text = f"{answer}: the AUC of {WITH_PATTERNS} less that of tfidf is {' and '.join(gains)}."
+    return Finding(text, clear)
