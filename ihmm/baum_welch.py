@@ -6,7 +6,6 @@ import numpy as np
 from numpy.random import Generator
 
 from ihmm.finite import FiniteHMM
-from ihmm.kernels import forward
 from ihmm.sequences import Sequences
 
 
@@ -20,7 +19,7 @@ class Expectation(NamedTuple):
 
 def expect(hmm: FiniteHMM, data: Sequences) -> Expectation:
     """The counts to expect given the tokens. A missing token is not counted among `words`."""
-    return Expectation(*forward.expected_counts(*hmm, data.tokens, data.offsets))
+    return Expectation(*hmm.expected_counts(data))
 
 
 def maximise(counts: Expectation, smoothing: float) -> FiniteHMM:

@@ -10,12 +10,13 @@ import numpy as np
 from numpy.random import Generator
 
 from ihmm.finite import FiniteHMM
-from ihmm.kernels import beam, collapsed, counts, draws, evidence
+from ihmm.kernels import beam, collapsed, counts, draws, evidence, lanes
 from ihmm.limits import check_n_states, most_states
 from ihmm.priors import Gamma, Hyperparameters, Prior, Priors
 from ihmm.sequences import Sequences
 
 SMALLEST = 1e-300  # A hyperparameter that underflowed to 0 could never leave it.
+BEAM_EVERY = 4  # A beam sweep costs several collapsed ones, so this shares the time about evenly.
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +55,14 @@ def init(data: Sequences, n_states: int, values: Hyperparameters, rng: Generator
 
 
 def step(
-    state: ChainState, data: Sequences, priors: Priors, moves: str, rng: Generator
+    state: ChainState, data: Sequences, priors: Priors, moves: str, sweep: int, rng: Generator
 ) -> ChainState:
-    """One sweep: every token's state, then the hyperparameters and beta."""
+    """Sweep number `sweep`: every token's state, then the hyperparameters and beta."""
     if moves == "all":
         state = collapsed_sweep(state, data, rng)
-    return draw_hyperparameters(beam_sweep(state, data, rng), data, priors, rng)
+    if moves == "beam" or sweep % BEAM_EVERY == 0:
+        state = beam_sweep(state, data, rng)
+    return draw_hyperparameters(state, data, priors, rng)
 
 
 def beam_sweep(state: ChainState, data: Sequences, rng: Generator) -> ChainState:
@@ -92,7 +95,7 @@ def collapsed_sweep(state: ChainState, data: Sequences, rng: Generator) -> Chain
     done = 0
     while done < len(data.tokens):
         check_n_states(state.n_states, data.n_words)
-        free = np.zeros(4 + state.n_states // 8)
+        free = np.zeros(lanes.padded(state.n_states + 2) - state.n_states)
         weights = np.concatenate([state.weights[:-1], free, state.weights[-1:]])
         state = replace(state, weights=weights)
         done = collapsed.resample_tokens(

@@ -13,6 +13,7 @@ MOST_SPLIT = 48  # Only the largest states take part: a merge costs their number
 MOST_MERGED = 2 * MOST_SPLIT
 PIECE = 97  # tokens; a prime, so that the folds do not fall in step with periodic data
 N_FOLDS = 5
+PATIENCE = 8  # stops in a row that promised a gain and scored worse
 
 
 def split_states(state: ChainState, rng: Generator) -> ChainState:
@@ -31,15 +32,19 @@ def merge_duplicates(state: ChainState, data: Sequences) -> ChainState:
     alpha, _, kappa, eta = state.hyperparameters
     folds = _folds(data)
     best, best_score = state, _score(state, folds)
-    gain_since_best = 0.0
+    gain_since_best, n_worse = 0.0, 0
     for n_candidates in range(min(state.n_states, MOST_MERGED), 1, -1):
         moves, words = state.transition_counts(data), state.emission_counts(data)
         gains = evidence.merge_gains(moves, words, state.weights, alpha, kappa, eta, n_candidates)
         gone, kept = np.unravel_index(gains.argmax(), gains.shape)
         state = merge(state, int(gone), int(kept))
         gain_since_best += gains[gone, kept]
-        if gain_since_best > 0 and (score := _score(state, folds)) > best_score:
-            best, best_score, gain_since_best = state, score, 0.0
+        if gain_since_best <= 0:
+            continue
+        if (score := _score(state, folds)) > best_score:
+            best, best_score, gain_since_best, n_worse = state, score, 0.0, 0
+        elif (n_worse := n_worse + 1) == PATIENCE:
+            break
     return best
 
 

@@ -90,7 +90,7 @@ def advance(position: Position, data: Sequences, plan: Plan, seconds: float) -> 
         if draw < 0 and plan.moves == "all":
             state = warmup.step(state, data, plan.priors, sweep, plan.n_warmup, rng)
         else:
-            state = chain.step(state, data, plan.priors, plan.moves, rng)
+            state = chain.step(state, data, plan.priors, plan.moves, sweep, rng)
         if draw >= 0:
             trace.append(measure(state, data))
             if plan.is_thinned(draw):

@@ -5,7 +5,7 @@ Conventions: `tokens` and `states` are int32 with one entry a token; sequence `s
 are stored word by word, as (word, state).
 
 Numba's cache does not notice an edit to a callee in another file, so a kernel calls only kernels
-of its own file.
+of its own file, and `lanes`. After an edit to `lanes`, delete this folder's `__pycache__`.
 """
 
 from collections.abc import Callable

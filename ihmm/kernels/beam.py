@@ -5,20 +5,16 @@ draws its own words and one lump for all the others; a word is broken off the lu
 needed. The pieces of a symmetric Dirichlet are exchangeable, so that order changes nothing.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
 from numpy.random import Generator
 
 from ihmm.kernels import kernel
+from ihmm.kernels.lanes import WIDTH, above, load, store, where_at_least, zeros
 
 UNDRAWN = -1.0
-BLOCK = 16  # states summed at once, in registers
 
 
 class Emissions(NamedTuple):
@@ -82,13 +78,13 @@ def sample_paths(
 ) -> np.ndarray:
     """Draw every sequence's states given pi, phi and the slices."""
     n_states = len(transitions) - 1
-    n_blocks = -(-n_states // BLOCK)
-    rows = np.zeros((n_states + 1, n_blocks * BLOCK))
-    peaks = np.zeros((n_states + 1, -(-n_blocks // BLOCK) * BLOCK))  # each block's largest entry
+    n_blocks = -(-n_states // WIDTH)
+    rows = np.zeros((n_states + 1, n_blocks * WIDTH))
+    peaks = np.zeros((n_states + 1, -(-n_blocks // WIDTH) * WIDTH))  # each block's largest entry
     for j in range(n_states + 1):
         for k in range(n_states):
             rows[j, k] = transitions[j, k]
-            peaks[j, k // BLOCK] = max(peaks[j, k // BLOCK], transitions[j, k])
+            peaks[j, k // WIDTH] = max(peaks[j, k // WIDTH], transitions[j, k])
     states = current.copy()
     # Step i of a sequence holds the states live[bounds[i]:bounds[i + 1]] with their beliefs.
     # Step 0 is the start row, and step i + 1 belongs to the sequence's token i.
@@ -124,22 +120,31 @@ def _filter(
     """Filter one sequence from token `begin` until it ends or the buffers fill; return where."""
     probability, lump, n_undrawn, eta = emissions
     n_states = len(lump)
-    sums = np.empty(BLOCK)
+    sums = np.empty((1, WIDTH))
+
+    def reach(table: np.ndarray, column: int, cut: float, previous: int, start: int) -> int:
+        """Sum the beliefs of the states whose entry clears the cut; return `sums > 0` as bits."""
+        total = zeros()
+        for entry in range(np.uint64(previous), np.uint64(start)):
+            total = total + where_at_least(load(table, live[entry], column), cut, belief[entry])
+        store(sums, 0, 0, total)
+        return above(total, 0.0)
+
     for i in range(begin, len(tokens)):
         previous, start = bounds[i], bounds[i + 1]
         if start + n_states > len(live):
             return i
         cut, word, end = slices[i], np.uint32(tokens[i]), np.uint64(start)
-        for group in range(0, peaks.shape[1], BLOCK):
-            blocks = _sum_block(peaks, group, cut, live, belief, previous, start, sums)
+        for group in range(0, peaks.shape[1], WIDTH):
+            blocks = reach(peaks, group, cut, previous, start)
             while blocks:
-                column = (group + trailing_zeros(blocks)) * BLOCK
+                column = (group + trailing_zeros(blocks)) * WIDTH
                 blocks &= blocks - 1
-                reached = _sum_block(rows, column, cut, live, belief, previous, start, sums)
+                reached = reach(rows, column, cut, previous, start)
                 while reached:
                     place = trailing_zeros(reached)
                     reached &= reached - 1
-                    live[end], belief[end] = column + place, sums[np.uint64(place)]
+                    live[end], belief[end] = column + place, sums[0, np.uint64(place)]
                     end += np.uint64(1)
         total = 0.0
         for entry in range(np.uint64(start), end):
@@ -182,54 +187,3 @@ def _sample_backward(
             chosen += np.uint64(belief[entry] <= threshold and belief[entry] < total)
         following, cut = live[chosen], slices[i]
         path[i] = following
-
-
-@intrinsic
-def _sum_block(
-    typing: Any,
-    rows: Any,
-    column: Any,
-    cut: Any,
-    live: Any,
-    belief: Any,
-    start: Any,
-    end: Any,
-    sums: Any,
-) -> Any:
-    """The masked sum over one block of columns, which Numba does not keep in registers by itself:
-
-    sums[:] = belief[start:end] @ (rows[live[start:end], column : column + BLOCK] >= cut)
-
-    Returns `sums > 0` as the bits of an integer. The arrays must be C-contiguous.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        rows, column, cut, live, belief, start, end, sums = (
-            context.make_array(kind)(context, builder, value)
-            if isinstance(kind, types.Array)
-            else value
-            for kind, value in zip(signature.args, arguments, strict=True)
-        )
-        vector = ir.VectorType(ir.DoubleType(), BLOCK)
-        zeros, lanes = vector(None), ir.VectorType(ir.IntType(32), BLOCK)(None)
-
-        def spread(value: Any) -> Any:
-            first = builder.insert_element(zeros, value, ir.IntType(32)(0))
-            return builder.shuffle_vector(first, zeros, lanes)
-
-        width = builder.extract_value(rows.shape, 1)
-        total = cgutils.alloca_once_value(builder, zeros)
-        with cgutils.for_range(builder, end, start=start) as loop:
-            state = builder.zext(builder.load(builder.gep(live.data, [loop.index])), width.type)
-            address = builder.gep(rows.data, [builder.add(builder.mul(state, width), column)])
-            row = builder.load(builder.bitcast(address, vector.as_pointer()), align=8)
-            mass = spread(builder.load(builder.gep(belief.data, [loop.index])))
-            allowed = builder.select(builder.fcmp_ordered(">=", row, spread(cut)), mass, zeros)
-            builder.store(builder.fadd(builder.load(total), allowed), total)
-        result = builder.load(total)
-        builder.store(result, builder.bitcast(sums.data, vector.as_pointer()), align=8)
-        bits = builder.bitcast(builder.fcmp_ordered(">", result, zeros), ir.IntType(BLOCK))
-        return builder.zext(bits, ir.IntType(64))
-
-    index = types.int64
-    return index(rows, index, types.float64, live, belief, index, index, sums), generate

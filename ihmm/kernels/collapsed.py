@@ -7,14 +7,21 @@ For a token of word v between states j and l, with its own counts removed,
            * (c_kv + eta) / (c_k. + V eta)
 
 and a new state has beta_rest for beta_k and no counts. A sequence's last token has no middle line.
+
+Only the token's own state, j and l are touched by the brackets or by removing the token. So those
+three are worked out one by one, all the others in lanes, and the counts change only if it moves.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from ihmm.kernels import kernel
+from ihmm.kernels.lanes import WIDTH, add_up, load, store, without, zeros
+
+GOES_ON, ENDS, SHARED = range(3)  # rows of `factors`
 
 
 @kernel
@@ -34,108 +41,111 @@ def resample_tokens(
 ) -> int:
     """Redraw the states of tokens `begin` onwards, updating the first four arrays in place.
 
-    States of weight 0 are free slots. When one is needed and none is left, stop, and return the
-    token to go on from; otherwise return the number of tokens. `is_first` has one entry more
-    than there are tokens, which is True.
+    The slots for states must be padded for lanes; those of weight 0 are free. When none is left,
+    stop, and return the token to go on from; otherwise return the number of tokens. `is_first`
+    has one entry more than there are tokens, which is True.
     """
     n_words, n_slots = emissions.shape
     smoothing = n_words * eta
-    arrivals = np.empty((n_slots, n_slots + 1), np.int32)  # transposed, to read along memory
-    sizes = np.zeros(n_slots + 1)
-    departures = np.zeros(n_slots + 1)
-    for j in range(n_slots + 1):
-        for k in range(n_slots):
+    # Transposed, to read along memory. The last row, all ones, serves a sequence's last token.
+    arrivals = np.ones((n_slots + 1, n_slots), np.int32)
+    sizes, departures = np.zeros(n_slots, np.int64), np.zeros(n_slots, np.int64)
+    for k in range(n_slots):
+        sizes[k] += transitions[n_slots, k]
+        for j in range(n_slots):
             arrivals[k, j] = transitions[j, k]
             departures[j] += transitions[j, k]
             sizes[k] += transitions[j, k]
-    scale = np.empty(n_slots)
+    factors = np.zeros((3, n_slots))
+    odds = np.zeros((1, n_slots))
     n_free = 0
+
+    def refresh(k: Any) -> None:
+        factors[ENDS, k] = 1.0 / (sizes[k] + smoothing)
+        factors[GOES_ON, k] = factors[ENDS, k] / (departures[k] + alpha + kappa)
+        factors[SHARED, k] = alpha * weights[k]
+
+    def odds_of(k: Any, word: Any, before: Any, old: Any, after: Any) -> float:
+        own, stays = k == old, k == before
+        into = transitions[before, k] - own - (before == old and k == after)
+        value = (into + factors[SHARED, k] + kappa * stays) * (emissions[word, k] - own + eta)
+        room = sizes[k] - own + smoothing
+        if after != n_slots:
+            out = arrivals[after, k] - own - (stays and after == old)
+            value *= out + factors[SHARED, after] + (kappa + stays) * (k == after)
+            room *= departures[k] - own + alpha + kappa  # j's move out is still counted
+        return value / room
+
     for k in range(n_slots):
-        scale[k] = 1.0 / ((departures[k] + alpha + kappa) * (sizes[k] + smoothing))
+        refresh(k)
         n_free += sizes[k] == 0
-    odds = np.empty(n_slots)
 
-    for t in range(begin, len(tokens)):
+    edge = np.uint32(n_slots)
+    for t in range(np.uint64(begin), np.uint64(len(tokens))):
         if n_free == 0:
-            return t
-        word, old = tokens[t], states[t]
-        before = n_slots if is_first[t] else states[t - 1]
-        goes_on = not is_first[t + 1]
-        after = states[t + 1] if goes_on else 0
+            return int(np.int64(t))
+        word, old = np.uint32(tokens[t]), np.uint32(states[t])
+        goes_on = not is_first[t + np.uint64(1)]
+        before = edge if is_first[t] else np.uint32(states[t - np.uint64(1)])
+        after = np.uint32(states[t + np.uint64(1)]) if goes_on else edge
+        onward = alpha * weights[after] if goes_on else 0.0
+        if sizes[old] == 1:  # The state goes with its only token.
+            weights[edge] += weights[old]
+            weights[old] = factors[SHARED, old] = 0.0
 
-        emissions[word, old] -= 1
-        transitions[before, old] -= 1
-        arrivals[old, before] -= 1
-        sizes[old] -= 1
-        if goes_on:
-            transitions[old, after] -= 1
-            arrivals[after, old] -= 1
-            departures[old] -= 1
-        scale[old] = 1.0 / ((departures[old] + alpha + kappa) * (sizes[old] + smoothing))
-        if sizes[old] == 0:
-            weights[n_slots] += weights[old]
-            weights[old] = 0.0
-            n_free += 1
+        keep, join_before, join_after = odds_of(old, word, before, old, after), 0.0, 0.0
+        if before != edge and before != old:
+            join_before = odds_of(before, word, before, old, after)
+        if goes_on and after != old and after != before:
+            join_after = odds_of(after, word, before, old, after)
+        sums = zeros()
+        for c in range(0, n_slots, WIDTH):
+            block = load(transitions, before, c) + load(factors, SHARED, c)
+            block = block * (load(arrivals, after, c) + onward) * (load(emissions, word, c) + eta)
+            block = block * load(factors, GOES_ON if goes_on else ENDS, c)
+            block = without(without(without(block, old - c), before - c), after - c)
+            store(odds, 0, c, block)
+            sums = sums + block
+        others = add_up(sums)
+        fresh = alpha * weights[edge] / n_words * (onward / (alpha + kappa) if goes_on else 1.0)
 
-        fresh = alpha * weights[n_slots] / n_words
-        if goes_on:
-            onward = alpha * weights[after]
-            fresh *= onward / (alpha + kappa)
-            for k in range(n_slots):
-                odds[k] = (
-                    (transitions[before, k] + alpha * weights[k])
-                    * (arrivals[after, k] + onward)
-                    * (emissions[word, k] + eta)
-                    * scale[k]
-                )
-        else:
-            for k in range(n_slots):
-                odds[k] = (
-                    (transitions[before, k] + alpha * weights[k])
-                    * (emissions[word, k] + eta)
-                    / (sizes[k] + smoothing)
-                )
-        for side in range(2):  # the two entries with bracketed terms
-            k = after if side else before
-            if k < n_slots:
-                stays = k == before
-                value = transitions[before, k] + alpha * weights[k] + kappa * stays
-                if goes_on:
-                    value *= transitions[k, after] + onward + (kappa + stays) * (k == after)
-                    value /= departures[k] + alpha + kappa + stays
-                odds[k] = value * (emissions[word, k] + eta) / (sizes[k] + smoothing)
-        total = 0.0
-        for k in range(n_slots):
-            total += odds[k]
-
-        threshold = rng.random() * (total + fresh)
+        threshold = rng.random() * (keep + join_before + join_after + fresh + others)
+        if threshold < keep:
+            continue
         new = old
-        if threshold >= total:
-            new = 0
-            while sizes[new]:
-                new += 1
+        if threshold < keep + join_before:
+            new = before
+        elif threshold < keep + join_before + join_after:
+            new = after
+        elif threshold < keep + join_before + join_after + fresh or others == 0.0:
+            if sizes[old] > 1:
+                if fresh == 0.0:  # Everything underflowed.
+                    continue
+                new = np.uint32(sizes.argmin())
             log_left = -rng.standard_exponential() / gamma  # log(1 - Beta(1, gamma))
-            weights[new] = -weights[n_slots] * math.expm1(log_left)
-            weights[n_slots] *= math.exp(log_left)
-            n_free -= 1
-        elif threshold >= odds[old]:  # Most tokens stay, so their own state is tried first.
-            threshold -= odds[old]
-            odds[old] = 0.0
-            for k in range(n_slots):
-                if odds[k] > 0.0:
-                    new = k
-                    threshold -= odds[k]
+            weights[new] = -weights[edge] * math.expm1(log_left)
+            weights[edge] *= math.exp(log_left)
+        else:
+            threshold -= keep + join_before + join_after + fresh
+            for k in range(edge):
+                if odds[0, k] > 0.0:
+                    new = np.uint32(k)
+                    threshold -= odds[0, k]
                     if threshold < 0.0:
                         break
 
         states[t] = new
-        emissions[word, new] += 1
-        transitions[before, new] += 1
-        arrivals[new, before] += 1
-        sizes[new] += 1
-        if goes_on:
-            transitions[new, after] += 1
-            arrivals[after, new] += 1
-            departures[new] += 1
-        scale[new] = 1.0 / ((departures[new] + alpha + kappa) * (sizes[new] + smoothing))
+        for state, change in ((old, -1), (new, 1)):
+            n_free -= sizes[state] == 0
+            sizes[state] += change
+            n_free += sizes[state] == 0
+            emissions[word, state] += change
+            transitions[before, state] += change
+            if before != edge:
+                arrivals[state, before] += change
+            if goes_on:
+                transitions[state, after] += change
+                arrivals[after, state] += change
+                departures[state] += change
+            refresh(state)
     return len(tokens)

@@ -1,160 +1,165 @@
-"""Forward and forward-backward passes of a finite HMM.
+"""Forward and forward-backward passes of a finite HMM. A negative token is a missing observation.
 
-`transitions` is (K + 1, K) and `emissions` is (word, K). A negative token is a missing observation.
+The tables are laid out for lanes. `moves` is square, with the start as one more state, which
+nothing enters; `words` is (word, state), with a last row of ones for missing observations.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from ihmm.kernels import kernel
+from ihmm.kernels.lanes import WIDTH, add_up, load, padded, store, zeros
+
+
+class Tables(NamedTuple):
+    moves: np.ndarray
+    reversed_moves: np.ndarray
+    words: np.ndarray
+    n_states: int
+
+
+def lay_out(transitions: np.ndarray, emissions: np.ndarray) -> Tables:
+    """`transitions` is (K + 1, K), its last row starting a sequence; `emissions` is (word, K)."""
+    n_words, n = emissions.shape
+    moves, words = np.zeros((padded(n + 1),) * 2), np.zeros((n_words + 1, padded(n + 1)))
+    moves[: n + 1, :n], words[:-1, :n], words[-1] = transitions, emissions, 1.0
+    return Tables(moves, moves.T.copy(), words, n)
 
 
 @kernel
-def _advance(
-    transitions: np.ndarray,
-    emissions: np.ndarray,
-    token: int,
-    is_first: bool,
-    previous: np.ndarray,
-    belief: np.ndarray,
-) -> float:
-    """Fill `belief` with the next filtered distribution; return the token's probability."""
-    n_states = len(belief)
-    for k in range(n_states):
-        belief[k] = transitions[n_states, k] if is_first else 0.0
-    if not is_first:
-        for j in range(n_states):
-            mass = previous[j]
+def _filter(tables: Tables, tokens: np.ndarray, beliefs: np.ndarray) -> float:
+    """From row 0 of `beliefs`, fill row i + 1 for each token i. Return the log-likelihood."""
+    moves, _, words, n_states = tables
+    log_likelihood, product = 0.0, 1.0
+    for i in range(len(tokens)):
+        word = tokens[i] if tokens[i] >= 0 else len(words) - 1
+        sums = zeros()
+        for c in range(0, len(moves), WIDTH):
+            block = zeros()
+            for j in range(n_states + 1):
+                block = block + load(moves, j, c) * beliefs[i, j]
+            block = block * load(words, word, c)
+            store(beliefs, i + 1, c, block)
+            sums = sums + block
+        chance = add_up(sums)
+        for c in range(0, len(moves), WIDTH):
+            store(beliefs, i + 1, c, load(beliefs, i + 1, c) * (1.0 / chance))
+        if product < 1e-100 or chance < 1e-100:  # One logarithm serves many tokens.
+            log_likelihood, product = log_likelihood + math.log(product), 1.0
+        product *= chance if tokens[i] >= 0 else 1.0
+    return log_likelihood + math.log(product)
+
+
+@kernel
+def _smooth(
+    tables: Tables, tokens: np.ndarray, beliefs: np.ndarray, carry: np.ndarray, flows: np.ndarray
+) -> None:
+    """Turn rows 1 onwards of `beliefs` from filtered into smoothed distributions.
+
+    Row 0 of `carry` is the backward message, and row 1 is room to work in. Unless `flows` has no
+    rows, each move's expected count over its probability is added to it.
+    """
+    moves, reversed_moves, words, n_states = tables
+    for i in range(len(tokens) - 1, -1, -1):
+        word = tokens[i] if tokens[i] >= 0 else len(words) - 1
+        joint, onward = zeros(), zeros()
+        for c in range(0, len(moves), WIDTH):
+            joint = joint + load(beliefs, i + 1, c) * load(carry, 0, c)
+            onward = onward + load(words, word, c) * load(carry, 0, c)
+        to_marginal, to_message = 1.0 / add_up(joint), 1.0 / add_up(onward)
+        for c in range(0, len(moves), WIDTH):
+            store(beliefs, i + 1, c, load(beliefs, i + 1, c) * load(carry, 0, c) * to_marginal)
+            store(carry, 1, c, load(words, word, c) * load(carry, 0, c) * to_message)
+        joint = zeros()
+        for c in range(0, len(moves), WIDTH):
+            block = zeros()
             for k in range(n_states):
-                belief[k] += mass * transitions[j, k]
-    if token < 0:
-        return 1.0
-    total = 0.0
-    for k in range(n_states):
-        belief[k] *= emissions[token, k]
-        total += belief[k]
-    for k in range(n_states):
-        belief[k] /= total
-    return total
+                block = block + load(reversed_moves, k, c) * carry[1, k]
+            store(carry, 0, c, block)
+            joint = joint + block * load(beliefs, i, c)
+        if len(flows):
+            to_count = 1.0 / add_up(joint)
+            for j in range(n_states + 1):
+                for c in range(0, len(moves), WIDTH):
+                    flow = load(carry, 1, c) * (beliefs[i, j] * to_count)
+                    store(flows, j, c, load(flows, j, c) + flow)
+
+
+@kernel
+def _set_row(table: np.ndarray, row: int, source: np.ndarray, source_row: int) -> None:
+    for c in range(0, table.shape[1], WIDTH):
+        store(table, row, c, load(source, source_row, c))
 
 
 @kernel
 def log_likelihoods(
-    transitions: np.ndarray, emissions: np.ndarray, tokens: np.ndarray, offsets: np.ndarray
+    tables: Tables, tokens: np.ndarray, offsets: np.ndarray, stretch: int
 ) -> np.ndarray:
-    """One log-likelihood a sequence."""
+    """One log-likelihood a sequence. Beliefs are held for `stretch` tokens at a time."""
     result = np.zeros(len(offsets) - 1)
-    beliefs = np.empty((2, transitions.shape[1]))
+    beliefs = np.empty((stretch + 1, len(tables.moves)))
     for s in range(len(result)):
-        for t in range(offsets[s], offsets[s + 1]):
-            previous, belief = beliefs[t % 2], beliefs[1 - t % 2]
-            chance = _advance(transitions, emissions, tokens[t], t == offsets[s], previous, belief)
-            result[s] += math.log(chance)
+        for k in range(len(tables.moves)):
+            beliefs[0, k] = k == tables.n_states
+        for begin in range(offsets[s], offsets[s + 1], stretch):
+            part = tokens[begin : min(begin + stretch, offsets[s + 1])]
+            result[s] += _filter(tables, part, beliefs)
+            _set_row(beliefs, 0, beliefs, len(part))
     return result
 
 
 @kernel
 def smooth(
-    transitions: np.ndarray,
-    emissions: np.ndarray,
+    tables: Tables,
     tokens: np.ndarray,
     offsets: np.ndarray,
-    marginals: np.ndarray,
     stretch: int,
-) -> np.ndarray:
-    """Each token's most probable state given its whole sequence.
+    best: np.ndarray,
+    marginals: np.ndarray,
+    flows: np.ndarray,
+    word_counts: np.ndarray,
+) -> float:
+    """Return the log-likelihood, and fill whichever of the last four arrays have rows.
 
-    The distributions go into `marginals`, (token, K), unless it has no rows. Beliefs are held for
-    `stretch` tokens at a time, so a longer sequence costs a second forward pass and no memory.
+    They are each token's most probable state; its distribution, as (token, K); and the expected
+    counts, laid out like the tables, those of the moves still to be multiplied by `moves`.
+    Beliefs are held for `stretch` tokens at a time, so a longer sequence costs a second forward
+    pass and no memory.
     """
-    n_states = transitions.shape[1]
-    best = np.empty(len(tokens), np.int32)
-    beliefs = np.empty((min(stretch, len(tokens)) + 1, n_states))
-    entering = np.zeros((len(tokens) // stretch + 1, n_states))
-    backward, onward = np.empty(n_states), np.empty(n_states)
-    arrivals = np.ascontiguousarray(transitions[:n_states].T)
-    for s in range(len(offsets) - 1):
-        first, last = offsets[s], offsets[s + 1]
-        n_parts = -(-(last - first) // stretch)
-        for k in range(n_states):
-            backward[k] = 1.0
-        for visit in range(2 * n_parts - 1):  # out to the last part, and back
-            part = min(visit, 2 * n_parts - 2 - visit)
-            begin = first + part * stretch
-            words = tokens[begin : min(begin + stretch, last)]
-            for k in range(n_states):
-                beliefs[0, k] = entering[part, k]
-            for i in range(len(words)):
-                is_first = begin + i == first
-                _advance(transitions, emissions, words[i], is_first, beliefs[i], beliefs[i + 1])
-            if visit < n_parts - 1:
-                for k in range(n_states):
-                    entering[part + 1, k] = beliefs[stretch, k]
-                continue
-            for i in range(len(words) - 1, -1, -1):
-                total, top = 0.0, 0
-                for k in range(n_states):
-                    beliefs[i + 1, k] *= backward[k]
-                    total += beliefs[i + 1, k]
-                for k in range(n_states):
-                    if beliefs[i + 1, k] > beliefs[i + 1, top]:
-                        top = k
-                best[begin + i] = top
-                if len(marginals):
-                    for k in range(n_states):
-                        marginals[begin + i, k] = beliefs[i + 1, k] / total
-                for k in range(n_states):
-                    onward[k] = backward[k] / total
-                    if words[i] >= 0:
-                        onward[k] *= emissions[words[i], k]
-                total = 0.0
-                for k in range(n_states):
-                    total += onward[k]
-                    backward[k] = 0.0
-                for k in range(n_states):
-                    mass = onward[k] / total
-                    for j in range(n_states):
-                        backward[j] += mass * arrivals[k, j]
-    return best
-
-
-@kernel
-def expected_counts(
-    transitions: np.ndarray, emissions: np.ndarray, tokens: np.ndarray, offsets: np.ndarray
-) -> tuple[float, np.ndarray, np.ndarray]:
-    """The log-likelihood, and the expected counts in the shapes of the two tables."""
-    n_states = transitions.shape[1]
-    moves, words = np.zeros(transitions.shape), np.zeros(emissions.shape)
-    longest = 0
-    for s in range(len(offsets) - 1):
-        longest = max(longest, offsets[s + 1] - offsets[s])
-    beliefs, chances = np.zeros((longest + 1, n_states)), np.empty(longest)
-    backward, onward = np.empty(n_states), np.empty(n_states)
+    n_states, width = tables.n_states, len(tables.moves)
+    beliefs, carry = np.empty((stretch + 1, width)), np.empty((2, width))
+    entering = np.zeros((len(tokens) // stretch + 1, width))
+    entering[0, n_states] = 1.0
     log_likelihood = 0.0
     for s in range(len(offsets) - 1):
-        said = tokens[offsets[s] : offsets[s + 1]]
-        for t in range(len(said)):
-            chance = _advance(transitions, emissions, said[t], t == 0, beliefs[t], beliefs[t + 1])
-            chances[t] = chance
-            log_likelihood += math.log(chance)
-        for k in range(n_states):
-            backward[k] = 1.0
-        for t in range(len(said) - 1, -1, -1):
-            for k in range(n_states):
-                onward[k] = backward[k] / chances[t]
-            if said[t] >= 0:
-                for k in range(n_states):
-                    words[said[t], k] += beliefs[t + 1, k] * backward[k]
-                    onward[k] *= emissions[said[t], k]
-            if t == 0:
-                for k in range(n_states):
-                    moves[n_states, k] += onward[k]
+        n_parts = -(-(offsets[s + 1] - offsets[s]) // stretch)
+        for k in range(width):
+            carry[0, k] = k < n_states
+        for visit in range(2 * n_parts - 1):  # out to the last part, and back
+            number = min(visit, 2 * n_parts - 2 - visit)
+            begin = offsets[s] + number * stretch
+            part = tokens[begin : min(begin + stretch, offsets[s + 1])]
+            _set_row(beliefs, 0, entering, number)
+            found = _filter(tables, part, beliefs)
+            if visit < n_parts - 1:
+                _set_row(entering, number + 1, beliefs, stretch)
                 continue
-            for j in range(n_states):
-                mass, total = beliefs[t, j], 0.0
-                for k in range(n_states):
-                    moves[j, k] += mass * onward[k]
-                    total += transitions[j, k] * onward[k]
-                backward[j] = total
-    return log_likelihood, moves * transitions, words
+            log_likelihood += found
+            _smooth(tables, part, beliefs, carry, flows)
+            for i in range(len(part)):
+                if len(best):
+                    top, highest = 0, 0.0
+                    for k in range(n_states):
+                        if beliefs[i + 1, k] > highest:
+                            top, highest = k, beliefs[i + 1, k]
+                    best[begin + i] = top
+                if len(marginals):
+                    for k in range(n_states):
+                        marginals[begin + i, k] = beliefs[i + 1, k]
+                if len(word_counts) and part[i] >= 0:
+                    for c in range(0, width, WIDTH):
+                        count = load(word_counts, part[i], c) + load(beliefs, i + 1, c)
+                        store(word_counts, part[i], c, count)
+    return log_likelihood

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from ihmm.kernels import beam
+from tests.checks import naive
+from tests.checks.frequencies import assert_drawn_from, assert_follows
+
+
+def known(emissions):
+    n_states = emissions.shape[1]
+    return beam.Emissions(emissions, np.zeros(n_states), np.zeros(n_states, np.int64), 1.0)
+
+
+def test_a_slice_is_uniform_below_its_move(rng):
+    transitions = rng.dirichlet(np.ones(4), 4)
+    states, offsets = rng.integers(3, size=6000, dtype=np.int32), np.arange(0, 6001, 3)
+    slices = beam.draw_slices(transitions, states, offsets, rng)
+    heights = [transitions[move] for move in naive.moves(states, offsets)]
+    assert_follows(slices / heights, stats.uniform())
+
+
+@pytest.mark.parametrize(("n_states", "length"), [(3, 4), (20, 3), (270, 2)])
+def test_paths_are_drawn_in_proportion_to_emissions_among_those_allowed(n_states, length, rng):
+    transitions = rng.dirichlet(np.full(n_states + 1, 2 / n_states), n_states + 1)
+    emissions = rng.dirichlet(np.ones(3), n_states).T.copy()
+    tokens = rng.integers(3, size=length, dtype=np.int32)
+    slices = rng.uniform(0.001, 0.05, length)
+    weights = naive.path_weights([transitions >= cut for cut in slices], emissions, tokens)
+    assert sum(weight > 0 for weight in weights.values()) > 5
+    current = np.array(max(weights, key=weights.get), np.int32)
+
+    n = 20_000
+    slices, tokens, current = (np.tile(array, n) for array in (slices, tokens, current))
+    offsets = np.arange(n + 1) * length
+    paths = beam.sample_paths(transitions, known(emissions), slices, tokens, offsets, current, rng)
+    assert_drawn_from([*map(tuple, paths.reshape(n, length).tolist())], weights)
+
+
+def test_a_sequence_longer_than_the_buffers_is_filtered_to_its_end(rng):
+    tokens = rng.integers(5, size=20_000, dtype=np.int32)
+    arrays = np.full(20_000, 0.01), tokens, np.array([0, 20_000]), np.zeros_like(tokens)
+    paths = beam.sample_paths(np.full((6, 6), 1 / 6), known(np.eye(5)), *arrays, rng)
+    assert np.array_equal(paths, tokens)
+
+
+def test_emissions_drawn_piece_by_piece_follow_their_dirichlet(rng):
+    counts, eta = np.array([[3, 0], [0, 0], [1, 5], [0, 0]], np.int32), 0.7
+    tokens, tables = np.array([3, 0, 1, 2], np.int32), []
+    for _ in range(3000):
+        emissions = beam.draw_emissions(counts, 3, eta, rng)
+        arrays = np.full(4, 0.01), tokens, np.array([0, 4]), np.zeros_like(tokens)
+        beam.sample_paths(np.full((4, 4), 0.25), emissions, *arrays, rng)
+        tables.append(emissions.probability)
+    shapes = np.pad(counts, ((0, 0), (0, 1))) + eta
+    assert np.allclose(np.sum(tables, axis=1), 1)
+    for word, state in np.ndindex(shapes.shape):
+        own = shapes[word, state]
+        marginal = stats.beta(own, shapes[:, state].sum() - own)
+        assert_follows(np.array(tables)[:, word, state], marginal)
