@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from narratives import study
+from narratives.cli.classify import show_scores
 from narratives.cli.compare import show_comparison
 from narratives.cli.fit import show_patterns
 from narratives.cli.groups import Fitting, Format, keywords
@@ -18,6 +19,8 @@ def demo(
         out: The folder for the simulated transcripts and the results.
         figures: Also write each figure as a file of this kind.
     """
+    import pandas as pd
+
     note("Simulating a study, then analysing it as if it were your own file.")
     fitted = study.demo(out, figures=figures, **keywords(fitting))
     say("This study is simulated: no physician said any of it. What was planted in it is that")
@@ -26,4 +29,6 @@ def demo(
     for comparison in fitted.comparisons.values():
         say("")
         show_comparison(comparison)
-    note(f"Open {out / 'report.html'}.")
+    say("\nPredicting from a narrative whether it is correct:")
+    show_scores(pd.read_csv(out / "classify" / "scores.csv"))
+    note(f"Open {out / 'report.html'} and {out / 'classify' / 'report.html'}.")

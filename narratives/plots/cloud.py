@@ -34,9 +34,11 @@ def draw_cloud(
     height = 20 + _CLOUD + _UNITS * bool(len(units)) + 14
     sheet, colour = Sheet(ax, _WIDTH, height), pattern_colour(pattern)
     sheet.badges(7, 7, [pattern], 14)
-    sheet.text(19, 7, cut_to(name, _WIDTH - 19, 9), 9)
-    words = [shortened(token, 34) for token in counts.index]
-    ink = colour if ink_on(colour) == "#ffffff" else tinted(colour, -0.35)
+    sheet.text(19, 7, cut_to(name, _WIDTH - 24, 9), 9)
+    words = [shortened(token, 40) for token in counts.index]
+    ink = colour
+    while ink_on(ink) != "#ffffff":  # A pale colour could not be read on white.
+        ink = tinted(ink, -0.15)
     for word, (x, y, size) in zip(words, _arrange(words, counts.to_numpy()), strict=True):
         sheet.text(_WIDTH / 2 + x, 20 + _CLOUD / 2 + y, word, size, ha="center", color=ink)
     if len(units):

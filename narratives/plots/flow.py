@@ -9,8 +9,11 @@ from matplotlib.patches import Circle, Polygon
 from narratives.plots.sheet import NAME_SIZE, Sheet, short_name
 from narratives.plots.style import GREY, ink_on, pattern_colour, styled, text_width
 
-_BEND = 0.13  # of an arrow's length; it parts the two directions between one pair
+_BEND = 0.1  # of an arrow's length; it parts the two directions between one pair
+_INWARD = 0.6  # of its length, at most; it keeps an arrow clear of the circles that it passes
 _THICKEST = 7.0  # points, for a share of 1
+_SHORT = 90  # points; a shorter arrow bends twice as much
+_TURN = np.array([[0, 1], [-1, 0]])
 
 
 @styled
@@ -22,13 +25,13 @@ def draw_flow(
     `edges` has `from`, `to` and `share`.
     """
     n, per_side = len(names), (len(names) + 1) // 2
-    step = max(260 / max(per_side, 2), 24) if n > 2 else 50
+    step = max(300 / max(per_side, 2), 28) if n > 2 else 50
     # Evenly spaced from top to bottom on either side, so that no two names can meet.
     places = np.arange(n)
     right = places < per_side
     rows = np.where(right, places, n - 1 - places + (n % 2) / 2)
     heights = (rows + 0.5) / per_side * 2 - 1
-    radius = max(0.42 * per_side * step, 70)
+    radius = max(0.5 * per_side * step, 70)
     reach = max(text_width(short_name(name), NAME_SIZE) for name in names.values()) + 24
     title = "Where a change of pattern leads"
     width = max(2 * (radius + reach), text_width(note, 7.5))
@@ -41,7 +44,9 @@ def draw_flow(
     radii = dict(zip(names, np.maximum(largest * np.sqrt(sizes / sizes.max()), 6.5), strict=True))
 
     for a, b, share in edges.sort_values("share")[["from", "to", "share"]].itertuples(index=False):
-        _arrow(sheet, centres[a], centres[b], radii[a], radii[b], share, pattern_colour(a))
+        inward = np.array([width / 2, 32 + per_side * step / 2]) - (centres[a] + centres[b]) / 2
+        curve = _curve(centres[a], centres[b], inward / radius)
+        _arrow(sheet, curve, radii[a], radii[b], share, pattern_colour(a))
     for (pattern, name), on_right in zip(names.items(), right, strict=True):
         (x, y), colour = centres[pattern], pattern_colour(pattern)
         sheet.ax.add_artist(Circle((x, y), radii[pattern], fc=colour, ec="white", lw=0.8, zorder=2))
@@ -56,26 +61,31 @@ def draw_flow(
     return sheet.figure
 
 
+def _curve(start: np.ndarray, end: np.ndarray, inward: np.ndarray) -> np.ndarray:
+    """Points along an arrow. `inward` leads from its middle to the graph's, in radii."""
+    sideways = _BEND * (end - start) @ _TURN
+    bend = (start + end) / 2 + sideways + _INWARD * np.linalg.norm(end - start) * inward
+    bend += sideways * (np.linalg.norm(end - start) < _SHORT)
+    t = np.linspace(0, 1, 200)[:, None]
+    return (1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end
+
+
 def _arrow(
     sheet: Sheet,
-    start: np.ndarray,
-    end: np.ndarray,
+    curve: np.ndarray,
     start_radius: float,
     end_radius: float,
     share: float,
     colour: str,
 ) -> None:
     """A curved band in data units, so that it scales with the sheet."""
-    thickness, turn = _THICKEST * share, np.array([[0, 1], [-1, 0]])
+    thickness, end = _THICKEST * share, curve[-1]
     head = 5 + 1.2 * thickness
-    bend = (start + end) / 2 + _BEND * (end - start) @ turn
-    t = np.linspace(0, 1, 200)[:, None]
-    curve = (1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end
     gaps = np.linalg.norm(curve - end, axis=1) - end_radius - 1.5
     head = min(head, gaps[0] - start_radius)
     tip, line = curve[np.abs(gaps).argmin()], curve[: max(np.abs(gaps - head).argmin(), 1) + 1]
     line = line[np.linspace(0, len(line) - 1, min(len(line), 24)).astype(int)]
-    across = np.gradient(line, axis=0) @ turn
+    across = np.gradient(line, axis=0) @ _TURN
     across /= np.linalg.norm(across, axis=1, keepdims=True)
     wing, half = across[-1] * (2.2 + 0.8 * thickness), across * thickness / 2
     outline = np.vstack([line + half, line[-1] + wing, tip, line[-1] - wing, (line - half)[::-1]])

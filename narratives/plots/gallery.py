@@ -149,8 +149,8 @@ class Plots:
             legend.append(f"{word} it: {members.sum():,} narratives{length}")
         sets = pd.Series(pd.Categorical.from_codes(has.astype(int), legend), values.index)
         table = label_counts(values, sets)
-        ends = (f"{k} ({shortened(results.names[k], 24)})" for k in (i, j))
-        shares, title = table / table.sum().clip(lower=1), " \u2192 ".join(ends)
+        ends = (f"{k} ({shortened(results.names[k], 44)})" for k in (i, j))
+        shares, title = table / table.sum().clip(lower=1), "The move from {}\nto {}".format(*ends)
         return draw_histogram(shares, column, title, ("#aab4bf", INK), stacked=False, ax=ax)
 
     def timeline(self, id: str, *, ax: Axes | None = None) -> Figure:

@@ -49,12 +49,12 @@ def draw_histogram(
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=stacked, steps=[1, 2, 5, 10]))
     if not stacked:
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.set_title(title, fontsize=9, pad=6 + 12.5 * n * (n > 1))
+    ax.set_title(title, fontsize=9, pad=6 + 13 * n * (n > 1))
     if n > 1:
         place = {
             "loc": "lower left",
             "bbox_to_anchor": (0, 1),
-            "borderaxespad": 0,
+            "borderaxespad": 0.3,
             "borderpad": 0.2,
         }
         ax.legend(bars, [shortened(name, 64) for name in table], fontsize=8, **place)

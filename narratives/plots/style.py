@@ -46,6 +46,7 @@ _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # "$5 or $6" is not a formula. Log axes need a plain formatter.
     "text.usetex": False,
+    "text.hinting": "none",  # Text is then as wide as `text_width` says, at any resolution.
     "axes.formatter.use_mathtext": False,
     "axes.formatter.useoffset": False,
     "font.size": 9,
@@ -138,7 +139,7 @@ def tinted(colour: str, amount: float) -> str:
 def ink_on(colour: Any) -> str:
     """Black or white, whichever is easier to read on the colour."""
     luminance = np.array(to_rgb(colour)) ** 2.2 @ [0.2126, 0.7152, 0.0722]
-    return "#000000" if luminance > 0.18 else "#ffffff"
+    return "#000000" if luminance > 0.21 else "#ffffff"
 
 
 def shortened(text: object, most: int) -> str:

@@ -26,7 +26,7 @@ def draw_traces(traces: Mapping[str, np.ndarray], r_hat: pd.Series) -> Figure:
     n_chains, n_draws = next(iter(traces.values())).shape
     figure = new_figure(7.2, 0.5 + 1.5 * rows)
     axes = figure.subplots(rows, 2, squeeze=False).ravel()
-    colours = colormaps["cividis"](np.linspace(0, 0.9, n_chains))  # They are not patterns.
+    colours = colormaps["viridis"](np.linspace(0, 0.88, n_chains))  # They are not patterns.
     draws = np.arange(0, n_draws, -(-n_draws // _MOST_POINTS))
     for ax, (name, values) in zip(axes, traces.items(), strict=False):
         ax.set_prop_cycle(color=colours)

@@ -17,7 +17,7 @@ from narratives.plots.gallery import MOST_PATTERNS, Plots
 _UNSAFE = re.compile(r'[/\\:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]')
 _LONGEST_STEM = 50  # characters, which may take four bytes each
 _MOST_LABELS, _MOST_VALUES = 6, 20
-_SIDE_BY_SIDE, _MOST_OWN_PATTERNS = 3, 12
+_SIDE_BY_SIDE, _ENOUGH_PATTERNS = 2, 4
 
 
 class Drawn(NamedTuple):
@@ -61,13 +61,15 @@ def _of_patterns(results: Results, plot: Plots) -> Iterator[tuple[str, Drawn]]:
     if len(results.names) > 1:
         caption = "The strong transitions, leaving out the moves that stay in a pattern."
         yield "flow", Drawn(plot.flow(), caption)
+        caption = "The same without the moves that stay in a pattern: where a change leads."
+        yield "changes", Drawn(plot.transitions(self_transitions=False), caption)
     caption = "Where in a narrative each pattern falls, the earliest first."
     yield "positions", Drawn(plot.positions(), caption)
 
 
 def _of_narratives(results: Results, plot: Plots) -> Iterator[tuple[str, Drawn]]:
-    ids = _typical(results)
-    caption = "A narrative of typical length. Its own matrix rests on few moves."
+    ids = _examples(results)
+    caption = "One narrative, chosen to show several patterns. Its own matrix rests on few moves."
     yield "narrative", Drawn(plot.narrative(ids[0]), caption)
     caption = "The shared matrix beside single narratives' own. A dash is a row without moves."
     yield "narratives", Drawn(plot.narratives(ids), caption)
@@ -96,17 +98,12 @@ def _of_comparison(
         yield f"transition-{stem}", Drawn(plot.label_by_transition(column, origin, target), caption)
 
 
-def _typical(results: Results) -> list[str]:
-    """The narratives nearest the median length, those of the first one's case before others."""
-    narratives, lengths = results.corpus.narratives, results.lengths
-    distance = np.abs(lengths - np.median(lengths[lengths > 0]))
-    ranked = narratives.assign(distance=distance)[lengths > 0].sort_values(
-        "distance", kind="stable"
-    )
-    ids = ranked.index[np.argsort(ranked["case"] != ranked["case"].iloc[0], kind="stable")]
-    ids, tokens = ids[:_SIDE_BY_SIDE].tolist(), results.tokens
-    crowded = tokens.loc[tokens["id"].isin(ids), "pattern"].nunique() > _MOST_OWN_PATTERNS
-    return ids[: _SIDE_BY_SIDE - crowded]
+def _examples(results: Results) -> list[str]:
+    """Narratives that have several patterns, and of those the nearest to the median length."""
+    patterns = results.tokens.groupby("id", sort=False)["pattern"]
+    lengths, variety = patterns.size(), patterns.nunique().clip(upper=_ENOUGH_PATTERNS)
+    order = np.lexsort([(lengths - lengths.median()).abs(), -variety])
+    return lengths.index[order[:_SIDE_BY_SIDE]].tolist()
 
 
 def _drawable(values: pd.Series) -> bool:

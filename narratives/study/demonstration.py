@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from narratives.classify.infinite import USUAL_EFFORT
 from narratives.errors import InputError
-from narratives.plots.style import check_format
 from narratives.spreadsheets import write_csv
+from narratives.study.classification import classify
+from narratives.study.classified import check_destination
 from narratives.study.comparing import compare
 from narratives.study.fitted import FILES, TRANSCRIPTS, Study
 from narratives.study.fitting import fit
@@ -16,6 +18,7 @@ from narratives.study.inputs import File
 from narratives.study.simulation import simulate_study
 
 TARGET = "correct"
+_FEATURES = ("tfidf", "tfidf+ihmm", "length", "speaker")
 
 
 def demo(out: File, *, seed: int = 0, figures: str | None = None, **options: Any) -> Study:
@@ -24,18 +27,24 @@ def demo(out: File, *, seed: int = 0, figures: str | None = None, **options: Any
     Correct narratives more often go from findings to the primary lesion.
 
     Args:
-        out: The folder for `simulated.csv` and the results.
+        out: The folder for `simulated.csv` and the results; those of `classify` go in a
+            folder of that name inside it.
         seed: It decides the simulated study as well as the analysis.
         figures: "pdf", "svg" or "png", to write the figures as files too.
         **options: As for `fit`.
     """
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise InputError(f"--seed is {seed!r}. Give a whole number, 0 or more.")
-    check_format(figures)
     folder = Path(out)
     check_folder(folder, "fit", (*FILES, TRANSCRIPTS))
+    check_destination(folder / "classify", figures)
     with writing(folder, "fit", afresh=False) as staged:
         write_csv(simulate_study(np.random.default_rng(seed)), staged / TRANSCRIPTS)
     study = fit(folder / TRANSCRIPTS, folder, seed=seed, **options)
     study.comparisons[TARGET] = compare(folder, TARGET, seed=seed, figures=figures)
+    # The folds fit the patterns five times more, so they take no more sweeps than is usual there.
+    shared = {name: min(options.get(name, most), most) for name, most in USUAL_EFFORT.items()}
+    shared |= {k: options[k] for k in ("moves", "jobs", "scheduler", "progress") if k in options}
+    shared |= {"features": _FEATURES, "patterns": study, "figures": figures, "seed": seed}
+    classify(study.corpus, TARGET, folder / "classify", **shared)
     return study

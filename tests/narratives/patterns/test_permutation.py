@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.special import expit
+from scipy.stats import binom
+
+from narratives.patterns.design import make_design
+from narratives.patterns.permutation import permutation_test
+from narratives.study.simulation import simulate_study
+from tests.narratives import studies
+from tests.narratives.patterns import worlds
+from tests.narratives.patterns.worlds import CASES, NOBODY, SPEAKERS, names, simulate_and_test
+
+
+def too_many(n):
+    """A test whose error is 5% gives more false findings than this once in a thousand."""
+    return binom.ppf(0.999, n, 0.05)
+
+
+def false_findings(world, n, rng, **options):
+    tests = (simulate_and_test(world, rng, n_permutations=99, **options) for _ in range(n))
+    return sum(tested.p_adjusted.min() <= 0.05 for tested in tests)
+
+
+def design(labels, cases, speakers):
+    return make_design(labels, np.full(768, 40), names(cases), names(speakers))
+
+
+@pytest.mark.parametrize(
+    ("world", "unit", "within", "n_units"),
+    [
+        ("shuffled", "narrative", "cases", 768),
+        ("no cases or speakers", "narrative", "", 768),
+        ("accurate speakers, no cases", "narrative", "speakers", 768),
+        ("whole cases", "case", "", 48),
+        ("whole speakers", "speaker", "", 16),
+        ("speakers nested in cases", "speaker", "cases", 96),
+        ("repeated visits", "speaker on one case", "cases", 192),
+    ],
+)
+def test_what_is_permuted_follows_from_how_the_label_lies(world, unit, within, n_units, rng):
+    made = design(*worlds.WORLDS[world](rng))
+    assert (made.unit, made.within, len(made.labels)) == (unit, within, n_units)
+
+
+@pytest.mark.parametrize("labels", [SPEAKERS == 0, SPEAKERS > 0])
+def test_one_speaker_against_the_rest_is_not_tested(labels):
+    assert "own habits" in design(labels.astype(int), CASES, SPEAKERS).obstacle
+
+
+def test_a_label_that_is_the_length_is_not_tested():
+    labels = np.arange(768) % 2
+    made = make_design(labels, 20 + 40 * labels, names(NOBODY), names(NOBODY))
+    assert "length" in made.obstacle
+
+
+@pytest.mark.parametrize("world", ["shuffled", "hard cases", "accurate speakers", "pairs"])
+def test_a_planted_transition_is_the_strongest(world, rng):
+    tested = simulate_and_test(world, rng, effect=3.0, n_states=8)
+    assert tested.z.argmax() == 1
+    assert tested.p_adjusted[0, 1] <= 0.05
+    assert tested.difference[0, 1] > 0
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_adjusted_p_values_are_ordered_and_no_smaller_than_the_plain_ones(seed):
+    tested = simulate_and_test("shuffled", np.random.default_rng(seed), effect=1.3, n_states=6)
+    assert np.all((tested.p >= 1 / 200) & (tested.p <= tested.p_adjusted))
+    assert np.all(np.diff(tested.p_adjusted.ravel()[np.argsort(-np.abs(tested.z), None)]) >= 0)
+
+
+def test_swapping_the_groups_turns_the_signs_and_keeps_the_p_values(rng):
+    labels, counts = rng.integers(2, size=768), sparse.csr_array(rng.poisson(2.0, (768, 9)) * 1.0)
+    one, other = (
+        permutation_test(counts, design(each, CASES, SPEAKERS), 99, np.random.default_rng(1))
+        for each in (labels, 1 - labels)
+    )
+    np.testing.assert_allclose(one.z, -other.z, atol=1e-6)
+    np.testing.assert_array_equal(one.p_adjusted, other.p_adjusted)
+
+
+@pytest.mark.parametrize("world", ["accurate speakers", "whole speakers"])
+def test_speakers_habits_pass_for_a_finding_only_if_the_speakers_are_unknown(
+    world, rng, monkeypatch
+):
+    assert false_findings(world, 20, rng, n_states=5) <= too_many(20)
+    monkeypatch.setattr(worlds, "names", lambda codes: np.full(len(codes), ""))
+    assert false_findings(world, 20, rng, n_states=5) > too_many(20)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("world", "uneven"),
+    [
+        ("shuffled", False),
+        ("shuffled", True),
+        ("no cases or speakers", True),
+        ("rare label", False),
+        ("whole cases", False),
+        ("accurate speakers", False),
+        ("one accurate speaker", False),
+        ("whole speakers", False),
+        ("speakers, 3% flipped", False),
+    ],
+)
+def test_the_family_wise_error_is_held_in_simulated_designs(world, uneven, rng):
+    assert false_findings(world, 200, rng, uneven=uneven) <= too_many(200)
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    return studies.quietly_fitted(simulate_study(np.random.default_rng(1)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cause", ["chance", "length", "skill", "speaker"])
+def test_the_family_wise_error_is_held_on_a_fit(fitted, cause, rng):
+    speakers = fitted.corpus.narratives["speaker"].factorize()[0]
+    logs = np.log(fitted.lengths)
+    chances = {
+        "chance": lambda: 0.5,
+        "length": lambda: expit(3 * (logs - logs.mean()) / logs.std()),
+        "skill": lambda: expit(rng.normal(0, 2, 16))[speakers],
+        "speaker": lambda: (rng.permutation(16) % 2)[speakers],
+    }[cause]
+    study, found = studies.with_labels(fitted), 0
+    for seed in range(200):
+        study.corpus.narratives["label"] = (rng.random(len(logs)) < chances()).astype(int)
+        comparison = study.compare("label", permutations=99, seed=seed)
+        assert not comparison.method.obstacle
+        found += len(comparison.significant) > 0
+    assert found <= too_many(200)
