@@ -66,7 +66,9 @@ class Evaluation:
         rng = np.random.default_rng(seed_for(options.seed, "bootstrap"))
         scores = score_table(validation.chances, task.levels, task.groups, rng)
         where = "once, on all narratives" if fit_once else "inside each fold"
-        scores["patterns_fitted"] = np.where(scores["features"].str.contains("ihmm"), where, "")
+        scores["patterns_fitted"] = np.where(
+            scores["features"].str.contains("ihmm"), where, "never"
+        )
 
         best = best_row(scores)
         classifier = Classifier(

@@ -62,6 +62,8 @@ class Forest(NamedTuple):
 
     def predict(self, X: sparse.csr_matrix) -> np.ndarray:
         """The probability of the high class."""
+        if len({len(column) for column in self[2:]}) != 1:
+            raise ValueError("the nodes' arrays differ in length")
         inner = np.flatnonzero(self.left >= 0)
         if (np.minimum(self.left, self.right)[inner] <= inner).any():
             raise ValueError("a tree has a loop")

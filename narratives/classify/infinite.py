@@ -14,14 +14,17 @@ from narratives.patterns.fitting import make_model, refusals_as_input_errors
 from narratives.patterns.naming import telling_tokens
 
 _LARGE = 50_000  # tokens
-_USUAL = {"chains": 2, "warmup": 400, "draws": 40}
+USUAL_EFFORT = {"chains": 2, "warmup": 400, "draws": 40}
 _BRIEF = {"chains": 1, "warmup": 150, "draws": 20, "init_states": 24}
 
 
 def with_effort(options: FitOptions, n_tokens: int) -> FitOptions:
     """Fill in what was not given. A large corpus gets fewer chains and sweeps."""
     given = asdict(options)
-    usual: dict[str, Any] = {"detail": FitOptions.detail, **(_BRIEF if n_tokens > _LARGE else _USUAL)}
+    usual: dict[str, Any] = {
+        "detail": FitOptions.detail,
+        **(_BRIEF if n_tokens > _LARGE else USUAL_EFFORT),
+    }
     return FitOptions(**given | {k: value for k, value in usual.items() if given[k] is None})
 
 

@@ -62,7 +62,7 @@ def _stated_figures(texts: pd.Series, values: pd.Series, column: str) -> dict[st
     cue = rf"(?:{_SURE}|{re.escape(column.replace('_', ' '))}\b)"
     rated = re.compile(rf"{_NUMBER}{_SCALE}(?:\s*{_SURE})?", re.I)
     cued = re.compile(rf"\b{cue}{_NEAR}{_NUMBER}", re.I)
-    factor = 100 if values.max() <= 1 and values.nunique() > 2 else 1
+    factor = 100 if values.max() <= 1 and not values.isin([0, 1]).all() else 1
     found, n_saying = {}, 0
     for name, text in texts.items():
         matches = [*rated.finditer(text), *cued.finditer(text)]

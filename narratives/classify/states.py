@@ -34,6 +34,14 @@ class StateFeatures(Features):
         """Set the four attributes above. Returns the smoothing of each emission count."""
         raise NotImplementedError
 
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        block = super().from_record(record)
+        n, shapes = len(block.names_), (block.transitions_.shape, block.emissions_.shape)
+        if shapes != ((n + 1, n), (len(block.vocabulary_), n)):  # The kernels check no bounds.
+            raise ValueError("the tables differ in their states or words")
+        return block
+
     def fit(self, X: Narratives, y: Any = None) -> Self:
         self.fit_transform(X)
         return self

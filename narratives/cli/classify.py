@@ -11,7 +11,7 @@ from narratives.cli.printing import emit_csv, note, say, show
 from narratives.options import FoldOptions
 
 if TYPE_CHECKING:
-    from narratives.study import Classification
+    import pandas as pd
 
 _Fitting = Annotated[FoldOptions | None, Parameter(name="*", group=Group("Fitting", sort_key=2))]
 
@@ -71,7 +71,7 @@ def classify(
         progress=True,
         **keywords(tokens, fitting, reading),
     )
-    show_scores(result)
+    show_scores(result.scores)
     note(f"The results are in {out}. Open {out / 'report.html'}.")
 
 
@@ -85,10 +85,11 @@ def predict(folder: Path, input: Path, /, *, reading: Reading = None) -> None:
     emit_csv(study.predict(folder, input, **keywords(reading)))
 
 
-def show_scores(result: "Classification") -> None:
+def show_scores(scores: "pd.DataFrame") -> None:
     """The table, and what it allows one to say."""
+    from narratives.classify.findings import findings
     from narratives.report.classification import readable_scores
 
-    show(readable_scores(result.scores))
-    for finding in result.findings:
+    show(readable_scores(scores))
+    for finding in findings(scores):
         say(f"\n{finding.text}")

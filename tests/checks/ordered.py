@@ -1,4 +1,4 @@
-"""A simulated study whose label depends only on which of two thought units comes first."""
+"""Simulated studies whose label depends only on which of two thought units comes first."""
 
 from importlib.resources import files
 
@@ -6,6 +6,14 @@ import numpy as np
 import pandas as pd
 
 UNITS = ("DEM", "LOC", "SEC", "PRI", "DX", "CONF", "REC")
+WORDS = (
+    ("red", "pink", "brown", "black", "white"),
+    ("round", "oval", "flat", "raised", "linear"),
+    ("arm", "leg", "scalp", "trunk", "hand"),
+)
+# Enough for `small_study`, and with priors of its own, so that no test hangs on the presets.
+QUICK = {"tokens": "words", "folds": 3, "jobs": 1, "chains": 1, "warmup": 60, "draws": 8}
+QUICK |= {"alpha": 1.0, "gamma": 1.0, "kappa": 50.0, "eta": 0.2, "init_states": 6}
 
 
 def ordered_study(seed, n_speakers=16, n_cases=48, layout="shuffled", flipped=0.1):
@@ -46,3 +54,15 @@ def ordered_study(seed, n_speakers=16, n_cases=48, layout="shuffled", flipped=0.
     study = pd.DataFrame(rows, columns=["case", "speaker", "text", "correct"])
     flips = rng.permutation(len(study)) < round(flipped * len(study))
     return study.assign(id=study["speaker"] + "_" + study["case"], correct=study["correct"] ^ flips)
+
+
+def small_study(rng, n_speakers=6, n_cases=12):
+    """Three runs of words in any order. `correct` is 1 where the colours come before the shapes."""
+    rows = []
+    for case in range(n_cases):
+        for speaker in range(n_speakers):
+            order = rng.permutation(3).tolist()
+            words = [word for kind in order for word in rng.permutation(WORDS[kind])[:4]]
+            first = int(order.index(0) < order.index(1))
+            rows.append((f"P{speaker}_C{case}", f"C{case}", f"P{speaker}", " ".join(words), first))
+    return pd.DataFrame(rows, columns=["id", "case", "speaker", "text", "correct"])

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import roc_auc_score
+
+from narratives.classify.forest import Forest
+from narratives.classify.lasso import Lasso
+
+
+def test_a_forest_as_arrays_predicts_as_scikit_learn_does(rng):
+    X = rng.normal(size=(300, 8)).round(1) * (rng.random((300, 8)) < 0.6)
+    y, screened = X[:, 1] + rng.normal(size=300) > 0, np.array([1, 4, 6])
+    peer = RandomForestClassifier(15, min_samples_leaf=3, random_state=0)
+    peer.fit(X[:200, screened], y[:200])
+    ours = Forest.of(peer, screened).predict(sparse.csr_matrix(X))
+    np.testing.assert_allclose(ours, peer.predict_proba(X[:, screened])[:, 1])
+
+
+@pytest.mark.parametrize("model", [Lasso, Forest])
+def test_one_small_pattern_feature_does_not_drown_among_terms(model, rng):
+    y = rng.integers(2, size=500)
+    terms = sparse.random(500, 3000, 0.01, random_state=0)
+    against = 0.001 * (3 - 2 * y + rng.normal(size=500))  # At best the AUC is 0.92.
+    X = sparse.hstack([terms, against[:, None]], "csr")
+    kinds = np.array(["term"] * 3000 + ["transition"])
+    fitted, weights = model.fit(X[:300], y[:300], kinds, np.arange(300), 0)
+    assert roc_auc_score(y[300:], fitted.predict(X[300:])) > 0.85
+    assert weights.argmin() == abs(weights).argmax() == 3000
+
+
+def test_the_lasso_keeps_few_features_and_its_weights_are_log_odds(rng):
+    X = rng.normal(size=(1500, 40)) * 5
+    y = (X[:, 0] / 5 - 1 + rng.logistic(size=1500) > 0).astype(int)
+    fitted, weights = Lasso.fit(sparse.csr_matrix(X), y, np.full(40, "x"), np.arange(1500), 0)
+    assert weights[0] == pytest.approx(1, abs=0.25)
+    assert fitted.intercept == pytest.approx(-1, abs=0.2)
+    assert np.count_nonzero(weights) < 20
+
+
+def test_with_nothing_to_learn_the_lasso_gives_the_base_rate():
+    y, X = np.arange(40) % 4 == 0, sparse.csr_matrix(np.ones((40, 2)))
+    fitted, weights = Lasso.fit(X, y.astype(int), np.full(2, "x"), np.arange(40), 0)
+    assert not weights.any()
+    np.testing.assert_allclose(fitted.predict(X), 0.25)
