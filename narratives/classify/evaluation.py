@@ -156,12 +156,12 @@ def _ranking(validation: Validation, features: str) -> pd.DataFrame:
 def _cautions(task: Task, best: pd.Series, simulated: bool) -> list[str]:
     """What whoever applies the classifier later should know of its training."""
     cautions = ["This classifier was trained on simulated narratives."] * simulated
-    if not best["auc_low"] > 0.5:
+    if not best["auc_floor"] > 0.5:
         cautions.append(
             f"In cross-validation this classifier was not clearly better than chance (AUC "
             f"{best['auc']:.2f}, {best['auc_low']:.2f} to {best['auc_high']:.2f})."
         )
-    elif best["over_baseline_low"] <= 0:
+    elif best["over_baseline_floor"] <= 0:
         cautions.append("In cross-validation this classifier did not clearly beat the baselines.")
     if task.target.n_between:
         cautions.append(

@@ -53,17 +53,19 @@ def _prediction(scores: pd.DataFrame) -> Finding:
     best = best_row(scores)
     text = f"The {best['classifier']} on {best['features']} has an AUC of {interval(best, 'auc')}. "
     baselines = scores[scores["features"].isin(BASELINES)]
-    clear = bool(best["auc_low"] > 0.5)
+    n_rivals = len(scores) - len(baselines) or len(baselines)
+    text += (
+        f"Allowing for its being the best of {n_rivals} rows, that " if n_rivals > 1 else "That "
+    )
+    clear = bool(best["auc_floor"] > 0.5)
     if not clear:
-        text += "That is not clearly better than chance."
+        text += "is not clearly better than chance."
     elif pd.isna(best["over_baseline"]):
-        text += "That is better than chance; it was not compared with a baseline."
+        text += "is better than chance; it was not compared with a baseline."
     else:
-        rival, clear = best_row(baselines), bool(best["over_baseline_low"] > 0)
-        text += f"That {'beats' if clear else 'is better than chance, but does not clearly beat'} "
-        text += f"the best baseline, {rival['features']} alone, at {rival['auc']:.3f}."
-    if (n_rivals := len(scores) - len(baselines)) > 1:
-        text += f" As the best of {n_rivals} rows, it is a little optimistic."
+        rival, clear = best_row(baselines), bool(best["over_baseline_floor"] > 0)
+        text += "beats " if clear else "is better than chance, but does not clearly beat "
+        text += f"the best baseline, {rival['features']} alone ({rival['auc']:.3f})."
     return Finding(text, clear)
 
 

@@ -24,6 +24,7 @@ def score_table(
     # Pooling puts a baseline that knows nothing a little below 0.5, and beating that is no feat.
     best_baseline = max([np.full(N_RESAMPLES + 1, 0.5), *baselines], key=lambda auc: auc[0])
     n_groups = len(set(groups))
+    n_rivals = len(chances) - len(baselines) or len(baselines)
     table = []
     for (features, classifier), chance in chances.items():
         auc = aucs[features, classifier]
@@ -37,6 +38,8 @@ def score_table(
                 "majority": max(levels.mean(), 1 - levels.mean()),
                 **_estimate("difference", auc - aucs.get(("tfidf", classifier), np.nan), n_groups),
                 **_estimate("over_baseline", over_baseline, n_groups),
+                "auc_floor": _floor(auc, n_groups, n_rivals),
+                "over_baseline_floor": _floor(over_baseline, n_groups, n_rivals),
             }
         )
     return pd.DataFrame(table)
@@ -71,3 +74,13 @@ def _estimate(name: str, values: np.ndarray, n_groups: int) -> dict[str, float]:
     tail = stats.norm.cdf(np.sqrt(n_groups / (n_groups - 1)) * stats.t.ppf(0.025, n_groups - 1))
     low, high = np.quantile(values[1:], [tail, 1 - tail])
     return {name: values[0], f"{name}_low": low, f"{name}_high": high}
+
+
+def _floor(values: np.ndarray, n_groups: int, n_rows: int) -> float:
+    """A lower bound that holds for the best of `n_rows` too, by Bonferroni's correction.
+
+    It is from the resamples' spread, since so far out their percentiles rest on a few of them.
+    """
+    error = values[1:].std() * np.sqrt(n_groups / (n_groups - 1))
+    floor = values[0] + error * stats.t.ppf(0.025 / n_rows, n_groups - 1)
+    return np.minimum(floor, _estimate("", values, n_groups)["_low"])

@@ -66,7 +66,7 @@ def classification_page(result: Evaluation, figures: dict[str, Figure]) -> str:
         options=result.options,
         scores=readable_scores(scores),
         figures=figures,
-        ranked=dict(zip(ranked["classifier"], ranked["auc_low"] > 0.5, strict=True)),
+        ranked=dict(zip(ranked["classifier"], ranked["auc_floor"] > 0.5, strict=True)),
         n_misjudged=len(misjudged),
         misjudged=misjudged.head(_MOST_MISJUDGED).to_dict("records"),
         longest_text=_LONGEST_TEXT,

@@ -101,6 +101,13 @@ def test_the_findings_claim_no_more_than_the_intervals_allow(strengths, words, c
     assert [finding.clear for finding in found] == clear
 
 
+def test_the_best_of_many_rows_has_to_clear_a_higher_bar():
+    alone = table_of(np.random.default_rng(1), tfidf=0.28)
+    among = table_of(np.random.default_rng(1), tfidf=0.28, **{f"set{k}": 0 for k in range(30)})
+    assert alone.loc[0, "auc_low"] == among.loc[0, "auc_low"] > 0.5
+    assert (findings(alone)[0].clear, findings(among)[0].clear) == (True, False)
+
+
 def test_a_baseline_below_chance_counts_as_chance(rng):
     row = table_of(rng, tfidf=0.2, length=-1).iloc[0]
     assert row["over_baseline"] == pytest.approx(row["auc"] - 0.5)

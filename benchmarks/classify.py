@@ -1,0 +1,56 @@
+"""Time the full table of `narratives classify` for the demo's 768 simulated narratives.
+
+Run with `python benchmarks/classify.py`. The time includes reading, the report and the files.
+With `--shuffles N` it instead counts how often the findings say yes to labels that mean nothing.
+"""
+
+import argparse
+import time
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from narratives.cli.classify import show_scores
+from narratives.study import classify, fit
+from narratives.study.simulation import simulate_study
+
+
+def time_table(jobs: int) -> None:
+    table = simulate_study(np.random.default_rng(0))
+    wall, cpu = time.perf_counter(), time.process_time()
+    with TemporaryDirectory() as folder:
+        result = classify(table, "correct", folder, jobs=jobs, progress=True)
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    show_scores(result.scores)
+    print(f"\n{len(result.scores)} rows in {wall:.0f} s ({cpu:.0f} s of CPU)")
+
+
+def count_false_findings(n_shuffles: int, jobs: int) -> None:
+    """On 192 narratives. The labels play no part in the patterns, so those are fitted once."""
+    rng = np.random.default_rng(0)
+    table = simulate_study(rng, n_physicians=8, n_images=24)
+    options = {"patterns": fit(table, chains=2, warmup=400, draws=40, jobs=jobs), "jobs": jobs}
+    said, aucs = np.zeros(2, int), []
+    for seed in range(n_shuffles):
+        table["correct"] = rng.permutation(table["correct"])
+        features = "tfidf,tfidf+ihmm,length"
+        result = classify(table, "correct", features=features, fit_once=True, seed=seed, **options)
+        said += [finding.clear for finding in result.findings[:2]]
+        aucs += list(result.scores["auc"])
+    print(f"In {n_shuffles} shuffles the AUC was {np.mean(aucs):.3f} (sd {np.std(aucs):.3f}).")
+    print(f"The best row beat the baseline in {said[0]}, and patterns added to words in {said[1]}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--shuffles", type=int)
+    arguments = parser.parse_args()
+    if arguments.shuffles:
+        count_false_findings(arguments.shuffles, arguments.jobs)
+    else:
+        time_table(arguments.jobs)
+
+
+if __name__ == "__main__":
+    main()
