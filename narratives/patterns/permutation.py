@@ -6,6 +6,9 @@ of the unit's label that those same covariates do not predict. That part is what
 the covariates are taken out of it again every time (Dekker's double semi-partialling). The scores
 are studentised, and each is held against the permutations' largest among itself and the weaker
 ones (Westfall and Young's step-down maxT).
+
+Permuting that part is exact only in the limit. So where the units are few, the labels themselves
+are permuted too, which is exact if they were given at random, and the larger p-value is kept.
 """
 
 from typing import NamedTuple
@@ -17,6 +20,7 @@ from scipy import sparse
 from narratives.patterns.design import Design, Regression
 
 _BATCH = 2_000_000  # permuted labels that are held at once
+_FEW_UNITS = 200
 
 
 class Tested(NamedTuple):
@@ -43,21 +47,34 @@ def permutation_test(
         z[i] = origin.scores(contrast[:, None])[0]
         differences[i] = origin.differences(contrast)
 
+    permuted = [contrast, design.labels] if len(contrast) < _FEW_UNITS else [contrast]
+    p_values = [_p_values(z, origins, v, design.strata, n_permutations, rng) for v in permuted]
+    return Tested(differences, z, *np.max(p_values, axis=0))
+
+
+def _p_values(
+    z: np.ndarray,
+    origins: "dict[int, _Origin]",
+    values: np.ndarray,
+    strata: np.ndarray,
+    n_permutations: int,
+    rng: Generator,
+) -> np.ndarray:
+    """Plain and adjusted, as (2, from, to), from permutations of the units' `values`."""
     order = np.argsort(np.abs(z), axis=None)
     observed = np.abs(z).ravel()[order] - 1e-7  # A tie counts against the finding.
-    reached = np.ones((2, n * n))  # The labels as they are count as one permutation.
-    size = max(_BATCH // max(len(contrast), n * n), 1)
+    reached = np.ones((2, z.size))  # The labels as they are count as one permutation.
+    size = max(_BATCH // max(len(values), z.size), 1)
     for done in range(0, n_permutations, size):
-        permuted = _shuffled(contrast, design.strata, min(size, n_permutations - done), rng)
-        null = np.zeros((permuted.shape[1], n, n))
+        permuted = _shuffled(values, strata, min(size, n_permutations - done), rng)
+        null = np.zeros((permuted.shape[1], *z.shape))
         for i, origin in origins.items():
             null[:, i] = origin.scores(permuted)
         ranked = np.abs(null).reshape(len(null), -1)[:, order]
         reached[0] += np.sum(ranked >= observed, axis=0)
         reached[1] += np.sum(np.maximum.accumulate(ranked, axis=1) >= observed, axis=0)
     reached[1] = np.maximum.accumulate(reached[1, ::-1])[::-1]
-    p, adjusted = (reached[:, order.argsort()] / (n_permutations + 1)).reshape(2, n, n)
-    return Tested(differences, z, p, adjusted)
+    return (reached[:, order.argsort()] / (n_permutations + 1)).reshape(2, *z.shape)
 
 
 class _Origin:

@@ -21,6 +21,7 @@ from narratives.plots.histogram import draw_histogram
 from narratives.plots.matrix import Matrix, draw_matrices
 from narratives.plots.narrative import draw_narrative, draw_timeline
 from narratives.plots.positions import draw_positions
+from narratives.plots.sheet import cut_to
 from narratives.plots.style import GREY, GROUP_COLOURS, INK, PALE, shortened
 from narratives.plots.traces import draw_traces
 from narratives.plots.units import draw_units
@@ -149,7 +150,7 @@ class Plots:
             legend.append(f"{word} it: {members.sum():,} narratives{length}")
         sets = pd.Series(pd.Categorical.from_codes(has.astype(int), legend), values.index)
         table = label_counts(values, sets)
-        ends = (f"{k} ({shortened(results.names[k], 44)})" for k in (i, j))
+        ends = (f"{k} ({cut_to(results.names[k], 215, 9)})" for k in (i, j))
         shares, title = table / table.sum().clip(lower=1), "The move from {}\nto {}".format(*ends)
         return draw_histogram(shares, column, title, ("#aab4bf", INK), stacked=False, ax=ax)
 

@@ -45,6 +45,7 @@ def draw_histogram(
         xs = places if stacked else places + room * ((k + 0.5) / n - 0.5)
         bars.append(ax.bar(xs, heights, room if stacked else room / n, bottom=base, color=colour))
         base = base + heights * stacked
+    ax.set_ylim(0, 1.05 * max(base.max(initial=0), table.to_numpy().max(initial=0)) or 1)
     ax.set(xlabel=shortened(label, 60), ylabel="Narratives" if stacked else "Share of the set")
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=stacked, steps=[1, 2, 5, 10]))
     if not stacked:

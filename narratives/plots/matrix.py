@@ -77,9 +77,10 @@ def draw_matrices(
                 x - 3, y - side / 2 - 2, "from \u2193  to \u2192", 7.5, ha="right", color=GREY
             )
         _cells(sheet, x, y, cell, matrix, scales[matrix.signed], written)
-    for place, scale in enumerate(scales.values()):
-        x = right - width if place else left
-        _colour_bar(sheet, x, down * (height + _GAP) - 6, scale)
+    for signed, scale in scales.items():  # Each goes under a panel of its own with none below it.
+        own = [k for k, m in enumerate(matrices) if m.signed == signed]
+        row, column = divmod(next(k for k in own if k + across >= len(matrices)), across)
+        _colour_bar(sheet, left + column * (width + _GAP), (row + 1) * (height + _GAP) - 6, scale)
     return sheet.figure
 
 

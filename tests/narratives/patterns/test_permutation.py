@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -69,6 +71,20 @@ def test_adjusted_p_values_are_ordered_and_no_smaller_than_the_plain_ones(seed):
     assert np.all(np.diff(tested.p_adjusted.ravel()[np.argsort(-np.abs(tested.z), None)]) >= 0)
 
 
+def test_with_few_units_no_p_value_is_below_that_of_permuting_the_labels(rng):
+    labels, lengths, nobody = np.arange(8) % 2, rng.integers(10, 60, 8), np.full(8, "")
+    counts = sparse.csr_array(rng.poisson(20.0, (8, 4)) * 1.0)
+
+    def run(each, n):
+        return permutation_test(counts, make_design(each, lengths, nobody, nobody), n, rng)
+
+    every = [np.isin(range(8), high).astype(int) for high in combinations(range(8), 4)]
+    null = np.abs([run(each, 19).z for each in every])
+    tested = run(labels, 9999)
+    exact = np.mean(null >= np.abs(tested.z) - 1e-7, axis=0)
+    assert np.all(tested.p >= exact - 0.02)  # four standard errors at most
+
+
 def test_swapping_the_groups_turns_the_signs_and_keeps_the_p_values(rng):
     labels, counts = rng.integers(2, size=768), sparse.csr_array(rng.poisson(2.0, (768, 9)) * 1.0)
     one, other = (
@@ -104,7 +120,18 @@ def test_speakers_habits_pass_for_a_finding_only_if_the_speakers_are_unknown(
     ],
 )
 def test_the_family_wise_error_is_held_in_simulated_designs(world, uneven, rng):
-    assert false_findings(world, 200, rng, uneven=uneven) <= too_many(200)
+    found = false_findings(world, 200, rng, uneven=uneven)
+    print(f"\n{world}{', uneven lengths' * uneven}: {found} of 200")
+    assert found <= too_many(200)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("uneven", [False, True])
+def test_doubled_odds_are_found_far_more_often_than_by_chance(uneven, rng):
+    tests = (simulate_and_test("shuffled", rng, effect=2.0, uneven=uneven) for _ in range(50))
+    found = sum(tested.p_adjusted[0, 1] <= 0.05 for tested in tests)
+    print(f"\ndoubled odds{', uneven lengths' * uneven}: {found} of 50")
+    assert found > (too_many(50) if uneven else 25)
 
 
 @pytest.fixture(scope="module")
@@ -129,4 +156,5 @@ def test_the_family_wise_error_is_held_on_a_fit(fitted, cause, rng):
         comparison = study.compare("label", permutations=99, seed=seed)
         assert not comparison.method.obstacle
         found += len(comparison.significant) > 0
+    print(f"\na fit, with a label that follows {cause}: {found} of 200")
     assert found <= too_many(200)
