@@ -27,7 +27,9 @@ def draw_sorted_matrix(matrix: pd.DataFrame) -> Figure:
     """Narratives by terms, indexed by cluster and id, with a line between clusters."""
     values = matrix.to_numpy()
     height = float(np.clip(0.09 * len(values), 2, 7))
-    figure, ax = shaded(values, [], list(matrix), "Tf-idf weight", top=values.max(), height=height)
+    top = float(np.quantile(values[values > 0], 0.9))  # A few large weights would pale the rest.
+    label = "Tf-idf weight"
+    figure, ax = shaded(values, [], list(matrix), label, top=top, height=height)
     clusters, starts, sizes = np.unique(
         matrix.index.get_level_values("cluster"), return_index=True, return_counts=True
     )

@@ -48,10 +48,16 @@ def shaded(
         tuple(np.array([left + width + 0.15, size[1] - 0.4 - bar, 0.1, bar]) / inches)
     )
 
-    # Cells smaller than a pixel are averaged, since picking some would lose the others.
+    # Cells smaller than a pixel are averaged, since picking some would lose the others. Few
+    # columns are widened first, or they would be blurred too.
     smoothing = "nearest" if max(values.shape) <= 400 else "auto"
-    image = ax.imshow(values, SEQUENTIAL, vmin=0, vmax=top, aspect="auto", interpolation=smoothing)
-    figure.colorbar(image, key, label=label).outline.set_edgecolor(PALE)
+    pixels = values if smoothing == "nearest" else values.repeat(max(600 // n_columns, 1), axis=1)
+    extent = (-0.5, n_columns - 0.5, n_rows - 0.5, -0.5)
+    image = ax.imshow(
+        pixels, SEQUENTIAL, vmin=0, vmax=top, aspect="auto", interpolation=smoothing, extent=extent
+    )
+    beyond = "max" if values.max() > top * (1 + 1e-9) else "neither"
+    figure.colorbar(image, key, label=label, extend=beyond).outline.set_edgecolor(PALE)
     for axis, names, turn in ((ax.yaxis, rows, 0), (ax.xaxis, columns, 90 * (not upright))):
         names = names if len(names) <= MOST_NAMED else []
         axis.set_ticks(range(len(names)), names, fontsize=_NAME_SIZE, rotation=turn)

@@ -110,7 +110,10 @@ def _cells(
         boxes(visible), shares[visible], colours, strict=True
     ):
         if written and abs(share) > 0.005:
-            number, size = _percent(share, matrix.signed), min(0.42 * cell, 8)
+            number, size = (
+                _percent(share, matrix.signed),
+                min((0.37 if matrix.signed else 0.42) * cell, 8),
+            )
             sheet.text(left + cell / 2, top + cell / 2, number, size, ha="center", c=ink_on(colour))
 
 
