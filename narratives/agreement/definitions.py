@@ -25,8 +25,8 @@ def definition_vectors(entries: Sequence[Entry], definitions: Mapping[str, str])
     all its children look the same.
     """
     wordings = [
-        [entry.concept, *entry.terms, *entry.cased_terms, definitions.get(entry.concept, "")]
-        for entry in entries
+        [e.concept, *e.terms, *e.cased_terms, e.definition, definitions.get(e.concept, "")]
+        for e in entries
     ]
     # A parent that has no entry of its own is known by its name alone.
     rows = {entry.concept.casefold(): row for row, entry in enumerate(entries)}

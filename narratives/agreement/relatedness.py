@@ -27,7 +27,7 @@ class Relatedness:
 
     Args:
         lexicon: As for `Tokenizer`. It gives the synonyms and, unless there is a table, the names,
-            parents and children that make up the definitions. Use `()` for a table of words.
+            definitions, parents and children that are compared. Use `()` for a table of words.
         table: A file or DataFrame with the columns `first`, `second` and `relatedness`. Each pair
             holds in both orders, and one that is not listed has 0.
         definitions: A file or DataFrame with the columns `concept` and `definition`, whose words

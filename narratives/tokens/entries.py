@@ -16,6 +16,7 @@ class Entry(NamedTuple):
     parent: str
     terms: tuple[str, ...]
     cased_terms: tuple[str, ...]
+    definition: str = ""  # for relatedness; it plays no part in matching
 
 
 def make_entry(
@@ -59,7 +60,7 @@ def merge(lexicons: Iterable[list[Entry]]) -> list[Entry]:
     """One list, in order of precedence.
 
     A concept whose name an earlier lexicon knows, as a name or a synonym, is that lexicon's
-    concept: it adds its wordings to it, and its unit if there was none.
+    concept: it adds its wordings to it, and its unit and definition if there was none.
     """
     merged: list[Entry] = []
     owners: dict[str, int] = {}
@@ -76,6 +77,7 @@ def merge(lexicons: Iterable[list[Entry]]) -> list[Entry]:
             cased = [term for term in entry.cased_terms if term.casefold() not in earlier]
             merged[place] = old._replace(
                 unit=old.unit or entry.unit,
+                definition=old.definition or entry.definition,
                 terms=(*old.terms, *terms),
                 cased_terms=(*old.cased_terms, *cased),
             )

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from narratives.records import reading_record, write_record
 from narratives.tokens.entries import Entry
 
+_SAVED = ("concept", "unit", "parent", "terms", "cased_terms")  # all that matching needs
+
 
 class Settings(NamedTuple):
     """All that a tokenizer knows. `lexicon` only names where the entries came from."""
@@ -22,7 +24,7 @@ def write_settings(settings: Settings, path: Path) -> None:
     content = {
         **settings._asdict(),
         "stop_words": sorted(settings.stop_words),
-        "entries": [entry._asdict() for entry in settings.entries],
+        "entries": [{name: getattr(entry, name) for name in _SAVED} for entry in settings.entries],
     }
     write_record(path, "tokenizer", content)
 

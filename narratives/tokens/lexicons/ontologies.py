@@ -29,6 +29,7 @@ class _Term(NamedTuple):
     name: str
     parents: list[str]
     synonyms: list[str]
+    definition: str
 
 
 def read_ontology(name: str) -> list[Entry]:
@@ -54,11 +55,13 @@ def read_obo(path: Path) -> list[Entry]:
 
 
 def _entries(terms: dict[str, _Term], kept: set[str], unit: str) -> list[Entry]:
-    return vocabulary_entries(
+    entries = vocabulary_entries(
         (name, unit, next((terms[p].name for p in parents if p in terms), ""), synonyms)
-        for id_, (name, parents, synonyms) in terms.items()
+        for id_, (name, parents, synonyms, _) in terms.items()
         if id_ in kept
     )
+    definitions = {term.name: term.definition for id_, term in terms.items() if id_ in kept}
+    return [entry._replace(definition=definitions.get(entry.concept, "")) for entry in entries]
 
 
 def _descendants(terms: dict[str, _Term], root: str) -> set[str]:
@@ -83,10 +86,12 @@ def _obo_terms(path: Path) -> Iterator[tuple[str, _Term]]:
     for frame in frames:
         if not isinstance(frame, fastobo.term.TermFrame):
             continue
-        name, parents, synonyms, obsolete = "", [], [], False
+        name, parents, synonyms, definition, obsolete = "", [], [], "", False
         for clause in frame:
             if isinstance(clause, fastobo.term.NameClause):
                 name = clause.name.strip()
+            elif isinstance(clause, fastobo.term.DefClause):
+                definition = clause.definition
             elif isinstance(clause, fastobo.term.IsAClause):
                 parents.append(str(clause.term))
             elif isinstance(clause, fastobo.term.IsObsoleteClause):
@@ -96,7 +101,7 @@ def _obo_terms(path: Path) -> Iterator[tuple[str, _Term]]:
                 if synonym.scope == "EXACT" and str(synonym.type) != "obsolete_synonym":
                     synonyms.append(synonym.desc)
         if name and not obsolete:
-            yield str(frame.id), _Term(name, parents, synonyms)
+            yield str(frame.id), _Term(name, parents, synonyms, definition)
 
 
 def _cellxgene_terms(ontology: str) -> Iterator[tuple[str, _Term]]:
@@ -105,4 +110,5 @@ def _cellxgene_terms(ontology: str) -> Iterator[tuple[str, _Term]]:
     for id_, term in CXGSchema().ontology(ontology).items():
         if id_.startswith(f"{ontology}:") and not term["deprecated"]:
             parents = [ancestor for ancestor, steps in term["ancestors"].items() if steps == 1]
-            yield id_, _Term(term["label"], parents, term.get("synonyms", []))
+            definition = term.get("description") or ""
+            yield id_, _Term(term["label"], parents, term.get("synonyms", []), definition)

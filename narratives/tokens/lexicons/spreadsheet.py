@@ -1,4 +1,4 @@
-"""A lexicon kept as a table: concept, unit, parent, synonyms, abbreviations."""
+"""A lexicon kept as a table: concept, unit, parent, synonyms, abbreviations, definition."""
 
 import re
 import unicodedata
@@ -29,9 +29,10 @@ def read_spreadsheet(path: Path) -> list[Entry]:
     context = Context(ReadOptions())
     table = to_table(read_sheet(path, context), context)
     entries: dict[str, Entry] = {}
+    definitions = dict(table.cells.get("definition", {}))
     owners: dict[str, tuple[str, object]] = {}
     for row, *cells in zip(table.cells.index, *_columns(table), strict=True):
-        entry = _entry(table, row, *cells)
+        entry = _entry(table, row, *cells)._replace(definition=definitions.get(row, ""))
         name = entry.concept.casefold()
         for term in (*entry.terms, *entry.cased_terms):
             spelling = " ".join(word.form for word in term_words(term))
@@ -108,6 +109,7 @@ def _joined(table: Table, row: object, first: Entry, again: Entry) -> Entry:
     return first._replace(
         unit=first.unit or again.unit,
         parent=first.parent or again.parent,
+        definition=first.definition or again.definition,
         terms=tuple(dict.fromkeys(first.terms + again.terms)),
         cased_terms=tuple(dict.fromkeys(first.cased_terms + again.cased_terms)),
     )

@@ -121,3 +121,22 @@ def test_a_target_holds_for_its_whole_case_and_an_unknown_one_scores_nothing(stu
 def test_faulty_targets_are_refused(study, letters, labels, message):
     with pytest.raises(InputError, match=message):
         narrative_relatedness(*study(("A", "a"), ("A", "b"), **labels), "truth", letters)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("mine.csv", "concept,definition\nzorbix,{}\npustule,\n"),
+        (
+            "mine.obo",
+            '[Term]\nid: X:1\nname: zorbix\ndef: "{}" []\n\n[Term]\nid: X:2\nname: pustule\n',
+        ),
+    ],
+)
+def test_a_lexicons_own_definitions_relate_a_finding_to_a_diagnosis(tmp_path, name, content):
+    scores = []
+    for definition in ("A disease with pustules.", "A disease with blisters."):
+        (tmp_path / name).write_text(content.format(definition))
+        scores.append(Relatedness(tmp_path / name).matrix("zorbix", "pustule").squeeze())
+    assert scores[0] > 0.3
+    assert scores[1] == 0
