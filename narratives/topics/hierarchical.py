@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from narratives.topics import nnls
 from narratives.topics.base import TopicModel
-from narratives.topics.chains import Level, backward, forward, layer_by_layer, train
+from narratives.topics.chains import Level, backward, forward, layer_by_layer, level_topics, train
 from narratives.topics.descent import (
     Block,
     Factors,
@@ -23,6 +24,7 @@ from narratives.topics.matrices import (
     Matrix,
     mean_squared_length,
     squared_norm,
+    unit_rows,
 )
 from narratives.topics.validation import Seed, check_index, check_rank, check_ranks, check_weight
 
@@ -101,7 +103,9 @@ class HierarchicalNMF(TopicModel):
         weight = check_weight(self.label_weight, "label_weight", size)
         labels = None if y is None else encode_labels(y, X.shape[0])
         targets = None if labels is None or weight == 0 else labels.block(weight)
-        layers, losses = self._fit_layers(X, targets, ranks)
+        layers, losses = self._fit_layers(
+            X, targets, ranks, np.random.default_rng(self.random_state)
+        )
 
         self.layers_ = layers
         self._levels = forward(X, layers)
@@ -119,10 +123,9 @@ class HierarchicalNMF(TopicModel):
         return self
 
     def _fit_layers(
-        self, X: Matrix, labels: Block | None, ranks: list[int]
+        self, X: Matrix, labels: Block | None, ranks: list[int], rng: np.random.Generator
     ) -> tuple[list[Array], list[float]]:
         """The layers, and the course of the first one's objective."""
-        rng = np.random.default_rng(self.random_state)
         fits = []
 
         def best(data: Block, rank: int) -> Factors:
@@ -152,29 +155,52 @@ class HierarchicalNMF(TopicModel):
 
 
 class NeuralNMF(HierarchicalNMF):
-    """Trains all layers of a `HierarchicalNMF` together, starting from that model's fit.
+    """Trains all layers of a `HierarchicalNMF` together.
 
     Minimises the sum over levels of |X - approximation(level)|^2, where each W is the NNLS solution
-    for its layer. With labels, label_weight |Y - W B|^2 at the coarsest level is added. The
+    for its layer. With labels, label_weight |Y - W B|^2 at the coarsest level is added. It
+    starts from that model's fit, or from a separate NMF for each level if that is better. The
     arguments and attributes are those of `HierarchicalNMF`.
     """
 
     def _fit_layers(
-        self, X: Matrix, labels: Block | None, ranks: list[int]
+        self, X: Matrix, labels: Block | None, ranks: list[int], rng: np.random.Generator
     ) -> tuple[list[Array], list[float]]:
-        start = super()._fit_layers(X, labels, ranks)[0]
+        stacked = super()._fit_layers(X, labels, ranks, rng)[0]
+        starts = [stacked, self._from_separate_fits(X, labels, stacked[0], ranks[1:], rng)]
         # L-BFGS-B wants parameters and a loss of size 1, whatever X's unit.
         size, total = mean_squared_length(X), squared_norm(X)
         X = X / np.sqrt(size)
         if labels is not None:
             labels = Block(labels.X, labels.row_weights / size)
-            start.append(label_topics(labels, forward(X, start)[-1].weights))
+            for layers in starts:
+                layers.append(label_topics(labels, forward(X, layers)[-1].weights))
 
         def relative_loss(parameters: list[Array]) -> tuple[float, list[Array]]:
             loss, gradients = neural_loss(X, labels, parameters)
             return loss * size / total, [gradient * size / total for gradient in gradients]
 
+        start = min(starts, key=lambda parameters: relative_loss(parameters)[0])
         stopping = self._stopping()
         parameters, losses = train(relative_loss, start, stopping)
         stopping.warn_if_cut_short(losses)
         return parameters[: len(ranks)], [loss * total for loss in losses]
+
+    def _from_separate_fits(
+        self,
+        X: Matrix,
+        labels: Block | None,
+        first: Array,
+        ranks: list[int],
+        rng: np.random.Generator,
+    ) -> list[Array]:
+        """A chain whose coarser levels come as near as they can to NMFs of X itself.
+
+        Fitting layer by layer sees only which topics share documents, not which share terms, and
+        training does not lead out of such a grouping.
+        """
+        layers = [first]
+        for rank in ranks:
+            (topics,), _ = super()._fit_layers(X, labels, [rank], rng)
+            layers.append(unit_rows(nnls.solve(topics, level_topics(layers)[-1]))[0])
+        return layers

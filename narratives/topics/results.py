@@ -15,7 +15,7 @@ from narratives.topics.matrices import Array, Matrix, divide, unit_rows
 TERMS_LISTED = 10
 TERMS_KEPT = 30
 MATRIX_TERMS = 64
-FAINT = 0.01  # of the largest weight; a term below it is rounding, not part of the topic
+FAINT = 0.001  # of the largest weight; a term below it is rounding, not part of the topic
 
 
 @dataclass(frozen=True, eq=False, repr=False)
