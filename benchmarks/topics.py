@@ -11,6 +11,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,12 +20,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.cluster import KMeans
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
-from narratives import topics
+from narratives import study, topics
+from narratives.errors import InputWarning
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -42,7 +43,7 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
 
 
 def figures(values: Any, digits: int = 3) -> str:
-    return ", ".join(f"{value:.{digits}f}".removeprefix("0") for value in values)
+    return ", ".join(f"{value:z.{digits}f}".removeprefix("0") for value in values)
 
 
 def goal(text: str, met: Any) -> str:
@@ -149,13 +150,10 @@ def neural_nmf(first: int) -> Iterator[Row]:
     yield Row(
         "hierarchical NMF, the same", figures(worst(topics.HierarchicalNMF)), "", ".053, .399, .860"
     )
-    text = case_study("replicats")[0]
-    for name, kind in (("hierarchical", topics.HierarchicalNMF), ("Neural", topics.NeuralNMF)):
-        model, seconds = timed(kind((25, 10, 4), random_state=first).fit, text)
-        yield Row(
-            f"{name} NMF on replicats, error at 25, 10, 4",
-            f"{figures(model.errors_, 4)} in {seconds:.0f} s",
-        )
+    run = partial(study.topics, narratives_file("replicats"), tokens="words", ranks=(25, 10, 4))
+    for neural in (False, True):
+        found = run(neural=neural, seed=first)
+        yield Row(f"{found.method} on replicats, error at 25, 10, 4", figures(found.model.errors_))
 
 
 def neural_ncpd(first: int) -> Iterator[Row]:
@@ -200,30 +198,23 @@ def graph(first: int) -> Iterator[Row]:
         )
 
 
-def case_study(name: str) -> tuple[Any, Any]:
-    """Tf-idf of the words that are in two or more narratives, and each narrative's case."""
-    table = pd.read_csv(next((DATA / name).glob("narratives.csv*")), keep_default_na=False)
-    vectorizer = TfidfVectorizer(stop_words="english", min_df=2)
-    return vectorizer.fit_transform(table["text"]), table["case"]
+def narratives_file(name: str) -> Path:
+    return next((DATA / name).glob("narratives.csv*"))
 
 
 def cluster_by_case(name: str, seeds: range) -> Iterator[Row]:
-    X, cases = case_study(name)
-
-    def cluster(method: str, seed: int) -> Any:
-        if method == "anchor concepts":
-            return topics.AnchorConcepts(cases.nunique(), random_state=seed).fit_predict(X)
-        return topics.baseline_clusters(X, cases.nunique(), method, random_state=seed)
-
-    for method in ("anchor concepts", "kmeans", "spectral", "lsa"):
-        runs = [timed(cluster, method, seed) for seed in seeds]
-        scores = np.array([topics.clustering_scores(cases, clusters) for clusters, _ in runs])
-        spread = f" (accuracy {figures([scores[:, 0].min()])} to {figures([scores[:, 0].max()])})"
+    """What `narratives topics INPUT --tokens words` reports."""
+    run = partial(study.topics, narratives_file(name), tokens="words")
+    runs = [timed(partial(run, seed=seed)) for seed in seeds]
+    scores = pd.concat([found.scores for found, _ in runs])
+    for method, rows in scores.groupby("method", sort=False):
+        least, most = (figures([end]) for end in rows["accuracy"].agg(["min", "max"]))
         yield Row(
             f"{name}, {method}: accuracy, NMI, AMI, {len(seeds)} start(s)",
-            f"{figures(scores.mean(axis=0))}{spread if len(seeds) > 1 else ''} "
-            f"in {np.mean([seconds for _, seconds in runs]):.1f} s",
+            figures(rows[["accuracy", "nmi", "ami"]].mean())
+            + f" (accuracy {least} to {most})" * (len(seeds) > 1),
         )
+    yield Row(f"{name}, one run of all four", f"{np.mean([s for _, s in runs]):.0f} s")
 
 
 SECTIONS: dict[str, Callable[[int], Iterator[Row]]] = {
@@ -247,6 +238,7 @@ def main() -> None:
     if not DATA.is_dir():
         parser.error(f"the data sets are not in {DATA}")
     warnings.filterwarnings("ignore", ".* documents are empty")  # they count towards accuracy
+    warnings.filterwarnings("ignore", category=InputWarning)
     print("| what | measured | target | published |\n| --- | --- | --- | --- |")
     with threadpool_limits(1):
         for name in arguments.sections or SECTIONS:

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 from narratives import study
-from narratives.cli.groups import Reading, Tokens, keywords
+from narratives.cli.groups import Format, Reading, Tokens, keywords
 from narratives.cli.printing import emit_csv, note
 
 
@@ -21,7 +20,7 @@ def agreement(
     between_speakers: bool = False,
     out: Path | None = None,
     case: Sequence[str] = (),
-    figures: Literal["pdf", "svg", "png"] | None = None,
+    figures: Format = None,
     tokens: Tokens = None,
     reading: Reading = None,
 ) -> None:

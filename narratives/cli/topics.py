@@ -1,12 +1,12 @@
 """`narratives topics`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Group, Parameter
 
 from narratives import study
-from narratives.cli.groups import Reading, Tokens, keywords
+from narratives.cli.groups import Format, Reading, Tokens, keywords
 from narratives.cli.printing import note, say, show
 from narratives.study.topic_options import TopicOptions
 
@@ -19,7 +19,7 @@ def topics(
     /,
     *,
     out: Path,
-    figures: Literal["pdf", "svg", "png"] | None = None,
+    figures: Format = None,
     model: Model = None,
     tokens: Tokens = None,
     reading: Reading = None,

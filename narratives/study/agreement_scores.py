@@ -1,16 +1,19 @@
 """What `narratives agreement` does."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from narratives import agreement as scores
 from narratives.agreement.cases import label_column
 from narratives.agreement.matrix import CaseMatrix, case_matrix
-from narratives.errors import InputError
+from narratives.errors import InputError, InputWarning
 from narratives.options import TokenOptions, take
 from narratives.patterns.provenance import is_simulated
 from narratives.readers.context import some
@@ -44,7 +47,7 @@ class Agreement:
     settings: dict[str, Any]
     warnings: list[str]
     _tokens: pd.DataFrame = field(repr=False)
-    _relatedness: scores.Relatedness = field(repr=False)
+    _relatedness: Callable[[], scores.Relatedness] = field(repr=False)
 
     def relatedness_matrix(self, case: str) -> pd.DataFrame:
         """The relatedness of the 30 concepts that most narratives of a case affirm."""
@@ -91,11 +94,11 @@ class Agreement:
         if row.empty:
             raise InputError(f"There is no case {case!r}. They are {some(self.cases['case'])}.")
         target = row["target"].iloc[0] if "target" in row else None
-        known = isinstance(target, str) and self._relatedness.knows(target)
+        known = isinstance(target, str) and self._relatedness().knows(target)
         tokens = self._tokens[self._tokens["case"] == str(case)]
         if tokens["negated"].all():
             raise InputError(f"No narrative of case {case!r} affirms a concept. Choose another.")
-        return case_matrix(tokens, self._relatedness, target if known else None)
+        return case_matrix(tokens, self._relatedness(), target if known else None)
 
 
 def agreement(
@@ -140,12 +143,18 @@ def agreement(
         table = scores.lexical_consensus(
             tokens, narratives, per_vocabulary=per_vocabulary, between_speakers=between_speakers
         )[_FIRST]
-        related = relatedness_of(options, table=relatedness, definitions=definitions)
+        # Made when it is first needed, since a large lexicon takes seconds.
+        related = cache(
+            partial(relatedness_of, options, table=relatedness, definitions=definitions)
+        )
+        if relatedness is not None or definitions is not None:
+            related()
         by_narrative = correlations = None
         if target is not None:
-            by_narrative = scores.narrative_relatedness(tokens, narratives, target, related)
+            by_narrative = scores.narrative_relatedness(tokens, narratives, target, related())
             table = table.merge(scores.case_relatedness(by_narrative), on="case")
             table["target"] = table.pop("target")
+            _warn_of_few_related(by_narrative)
         if against is not None:
             measured = list(table.filter(regex=r"^(consensus|top_\d+)$"))
             means = _case_means(narratives, against)
@@ -172,6 +181,21 @@ def relatedness_of(options: dict[str, Any], **tables: Any) -> scores.Relatedness
     as_spelt = chosen.tokens == "words" and tables["table"] is not None
     lexicon = () if as_spelt else chosen.lexicon
     return scores.Relatedness(lexicon, semantic_types=chosen.semantic_type, **tables)
+
+
+def _warn_of_few_related(by_narrative: pd.DataFrame) -> None:
+    """Where the five highest scores sum to as much as the ten highest, the sixth is zero."""
+    rows = by_narrative[by_narrative["concepts"] > 5].dropna(subset="top_10")
+    few = np.isclose(5 * rows["top_5"], rows["concepts"].clip(upper=10) * rows["top_10"])
+    if few.sum() > len(rows) / 2:
+        warnings.warn(
+            f"In {few.sum():,} narratives five concepts or fewer are related to the target at all, "
+            "so top_10 tells little that top_5 does not. A finding is related to a diagnosis only "
+            "if their definitions say so, and the dermatology lexicon has none: add --definitions, "
+            "--relatedness or --lexicon mondo after --lexicon dermatology.",
+            InputWarning,
+            stacklevel=2,
+        )
 
 
 def _case_means(narratives: pd.DataFrame, column: str) -> pd.Series:

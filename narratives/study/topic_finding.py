@@ -38,6 +38,8 @@ _OUR_TERMS = {
     r"Lower the rank or the penalties\.": "They are left out of the tables.",
     r"max_iter=(\d+) iterations\. Raise max_iter": r"\1 iterations. See if another --seed agrees",
     r": seeded_topics_ is .*": ". Raise --topics, or join those sets.",
+    r"Graph is not fully connected.*": "The spectral baseline is unreliable here, since the "
+    "narratives fall into more unconnected groups than there are clusters.",
     r"Number of distinct clusters \((\d+)\) found smaller .*": r"Only \1 clusters could be formed.",
 }
 
@@ -133,12 +135,14 @@ def _find(
 def _count_clusters(documents: data.Documents, chosen: TopicOptions) -> tuple[int, str]:
     """The number of clusters, and where it comes from."""
     if chosen.clusters:
+        if chosen.clusters > (most := len(documents.narratives)):
+            raise InputError(f"--clusters {chosen.clusters} is more than the {most} narratives.")
         return chosen.clusters, "as asked"
     cases = documents.narratives["case"]
     sizes: pd.Series = cases[cases != ""].value_counts()
     if len(sizes) >= 2 and sizes.mean() >= 2:
         return len(sizes), "one for each case"
-    if asked := chosen.topics or next(iter(ranks_of(chosen)), None):
+    if (asked := chosen.topics or next(iter(ranks_of(chosen)), 0)) > 1:
         return asked, "one for each topic"
     guess = int(np.clip(round(np.sqrt(len(cases) / 2)), 2, MOST_TOPICS))
     warnings.warn(
@@ -152,7 +156,9 @@ def _count_clusters(documents: data.Documents, chosen: TopicOptions) -> tuple[in
 
 def _in_our_terms(message: str) -> str:
     """An estimator's message in the command's words. Others may quote a user, and stay."""
-    if re.match(r"n_c|ranks\[|\d+ of \d+ topics|The fit was|Some seed|Number of distinct", message):
+    if re.match(
+        r"n_c|ranks\[|\d+ of \d+ topics|The fit was|Some seed|Number of d|Graph is", message
+    ):
         for theirs, ours in _OUR_TERMS.items():
             message = re.sub(theirs, ours, message)
     return message

@@ -1,10 +1,12 @@
 """The model that each option of `narratives topics` stands for, with results of one form."""
 
+import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
 
 from narratives import topics
 from narratives.agreement import Relatedness
@@ -17,6 +19,8 @@ from narratives.topics.matrices import Array, divide
 from narratives.topics.results import rescaled
 
 NEIGHBOURS = 5
+SEEDED = 0.5  # the least cosine between a set of seed words and its topic
+DOUBLINGS = 6
 
 
 class Fitted(NamedTuple):
@@ -39,7 +43,19 @@ def guided(documents: Documents, rank: int, sets: list[list[str]], seed: int) ->
     if len(sets) > rank:
         raise InputError(f"{len(sets)} sets of seed words need --topics {len(sets)} or more.")
     columns = [documents.terms.get_indexer(terms).tolist() for terms in sets]
-    fitted = _one_level("guided NMF", topics.GuidedNMF(rank, columns, random_state=seed), documents)
+    # The published weight is for thousands of documents, and in a small study leaves a topic
+    # nothing but its seeds. So a set starts as heavy as the smallest topic, and is made heavier
+    # until it has a topic of its own.
+    smallest = randomized_svd(documents.X, rank, random_state=seed)[1][-1] ** 2
+    for doubling in range(DOUBLINGS + 1):
+        weight = 2**doubling * max(smallest, 1.0) / np.mean([len(terms) for terms in sets])
+        model = topics.GuidedNMF(rank, columns, weight, random_state=seed)
+        with warnings.catch_warnings(record=True) as caught:
+            fitted = _one_level("guided NMF", model, documents)
+        if model.seed_cosines_.min() >= SEEDED and len(set(model.seeded_topics_)) == len(sets):
+            break
+    for last in caught:
+        warnings.warn(last.message, stacklevel=2)
     seeds: dict[int, list[str]] = {}
     for topic, terms in zip(fitted.model.seeded_topics_, sets, strict=True):
         seeds.setdefault(int(topic), []).extend(terms)

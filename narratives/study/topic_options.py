@@ -54,7 +54,7 @@ class TopicOptions:
 
 def check_options(options: TopicOptions) -> None:
     """Refuse, before any file is read, what no model can do."""
-    for name, least in (("topics", 1), ("clusters", 2), ("seed", 0)):
+    for name, least in (("topics", 2), ("clusters", 2), ("seed", 0)):
         value = getattr(options, name)
         if value is not None and not (isinstance(value, Integral) and int(value) >= least):
             raise InputError(f"--{name} is {value!r}. Give a whole number of at least {least}.")

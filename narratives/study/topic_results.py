@@ -88,7 +88,7 @@ def describe(
     known = clusters[clusters["case"] != ""]
     scores = confusion = None
     if known["case"].nunique() > 1 and known["case"].duplicated().any():
-        scores = _scores(fitted.name, known, documents, settings["clusters"], rng)
+        scores = _scores(fitted.name, known, documents, settings["clusters"], settings["seed"])
         confusion = results.confusion_table(known["case"], known["cluster"])
     cluster_terms, matrix = results.cluster_tables(documents.X, labels, ids, documents.terms)
     return Topics(
@@ -110,7 +110,7 @@ def describe(
 
 
 def _scores(
-    name: str, known: pd.DataFrame, documents: Documents, n_clusters: int, rng: np.random.Generator
+    name: str, known: pd.DataFrame, documents: Documents, n_clusters: int, seed: int
 ) -> pd.DataFrame:
     """The clusters, the baselines' and chance, each against the cases."""
 
@@ -121,7 +121,7 @@ def _scores(
     rows = {name: score(ours)}
     for baseline, method in BASELINES.items():
         try:
-            found = baseline_clusters(documents.X, n_clusters, method, random_state=rng)
+            found = baseline_clusters(documents.X, n_clusters, method, random_state=seed)
         except ValueError as error:
             message = f"There is no score for {baseline}: the narratives are too few for it."
             if "n_clusters=" not in str(error):
@@ -130,6 +130,7 @@ def _scores(
             continue
         by_id = pd.Series(found, documents.narratives.index)
         rows[baseline] = score(by_id.reindex(known.index, fill_value=NO_CLUSTER).to_numpy())
+    rng = np.random.default_rng(seed)
     rows["chance"] = np.mean([score(rng.permutation(ours)) for _ in range(SHUFFLES)], axis=0)
     table = pd.DataFrame.from_dict(rows, orient="index", columns=["accuracy", "nmi", "ami"])
     return table.rename_axis("method").reset_index()
