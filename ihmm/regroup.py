@@ -11,9 +11,9 @@ from ihmm.sequences import Sequences
 
 MOST_SPLIT = 48  # Only the largest states take part: a merge costs their number cubed.
 MOST_MERGED = 2 * MOST_SPLIT
+SCORE_ALL_BELOW = 40  # states; above it, only every fourth merge is scored
 PIECE = 97  # tokens; a prime, so that the folds do not fall in step with periodic data
 N_FOLDS = 5
-PATIENCE = 8  # stops in a row that promised a gain and scored worse
 
 
 def split_states(state: ChainState, rng: Generator) -> ChainState:
@@ -21,6 +21,27 @@ def split_states(state: ChainState, rng: Generator) -> ChainState:
     halved = (state.states < MOST_SPLIT) & (rng.random(len(state.states)) < 0.5)
     weights = np.append(np.repeat(state.weights[:-1] / 2, 2), state.weights[-1])
     return ChainState(*counts.drop_empty(2 * state.states + halved, weights), state.hyperparameters)
+
+
+def lift_brief(state: ChainState, data: Sequences) -> ChainState:
+    """Give new states to the words that crowd where one state gives way to another.
+
+    Under a sticky prior, a thought that takes a single token hides at the ends of its neighbours'
+    runs, and no move of one token or path is likely to bring it out. If the new states are not
+    needed, they die out or are merged again.
+    """
+    states, tokens, n = state.states, data.tokens, state.n_states
+    at_change = (np.roll(states, 1) != np.roll(states, -1)) | data.is_first[:-1] | data.is_first[1:]
+    rate, table = at_change.mean(), state.emission_counts(data)
+    sizes = table.sum(axis=1)
+    excess = np.bincount(tokens, at_change, data.n_words) - rate * sizes
+    crowds = excess > np.maximum(2 * np.sqrt(sizes * rate * (1 - rate)), 0.3 * (1 - rate) * sizes)
+    # Words that hide in one state stay together; those that hide in several share a state.
+    homes = np.where(table.max(axis=1) > 0.6 * sizes, table.argmax(axis=1), n)
+    lifted = np.where(crowds[tokens], n + homes[tokens], states).astype(np.int32)
+    weights = np.append(np.bincount(lifted) / len(tokens), 0.0) * (1 - state.weights[-1])
+    weights[-1] = state.weights[-1]
+    return ChainState(*counts.drop_empty(lifted, weights), state.hyperparameters)
 
 
 def merge_duplicates(state: ChainState, data: Sequences) -> ChainState:
@@ -32,19 +53,16 @@ def merge_duplicates(state: ChainState, data: Sequences) -> ChainState:
     alpha, _, kappa, eta = state.hyperparameters
     folds = _folds(data)
     best, best_score = state, _score(state, folds)
-    gain_since_best, n_worse = 0.0, 0
+    gain_since_best = 0.0
     for n_candidates in range(min(state.n_states, MOST_MERGED), 1, -1):
         moves, words = state.transition_counts(data), state.emission_counts(data)
         gains = evidence.merge_gains(moves, words, state.weights, alpha, kappa, eta, n_candidates)
         gone, kept = np.unravel_index(gains.argmax(), gains.shape)
         state = merge(state, int(gone), int(kept))
         gain_since_best += gains[gone, kept]
-        if gain_since_best <= 0:
-            continue
-        if (score := _score(state, folds)) > best_score:
-            best, best_score, gain_since_best, n_worse = state, score, 0.0, 0
-        elif (n_worse := n_worse + 1) == PATIENCE:
-            break
+        is_due = state.n_states < SCORE_ALL_BELOW or state.n_states % 4 == 0
+        if is_due and gain_since_best > 0 and (score := _score(state, folds)) > best_score:
+            best, best_score, gain_since_best = state, score, 0.0
     return best
 
 

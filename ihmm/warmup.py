@@ -14,7 +14,7 @@ from numpy.random import Generator
 from ihmm import chain
 from ihmm.chain import ChainState
 from ihmm.priors import Gamma, Priors
-from ihmm.regroup import merge_duplicates, pick_best, split_states
+from ihmm.regroup import lift_brief, merge_duplicates, pick_best, split_states
 from ihmm.sequences import Sequences
 
 # When things happen, as shares of the warm-up.
@@ -63,7 +63,7 @@ def step(
         state = merge_duplicates(state, data)
         if sweep == splits[0]:
             state = _best_start(state, data, priors, min(sweep, RESTART_SWEEPS), rng)
-        state = split_states(state, rng)
+        state = split_states(lift_brief(state, data), rng)
     if sweep == int(LAST_MERGE * n_sweeps) >= FEWEST_TO_SETTLE:
         state = merge_duplicates(state, data)
     if sweep < int(RELEASE * n_sweeps):
