@@ -10,7 +10,7 @@ from narratives.cli.printing import emit_csv, note, say, show
 if TYPE_CHECKING:
     from narratives.patterns.comparison import Comparison
 
-_MOST_SHOWN = 10
+_MOST_SHOWN, _WIDEST = 10, 28
 
 
 def compare(
@@ -61,11 +61,14 @@ def show_comparison(comparison: "Comparison") -> None:
     say("\n".join(comparison.summary))
     if len(table := comparison.significant.head(_MOST_SHOWN)):
         ends = {
-            end: table[end].astype(str) + " " + table[f"{end}_name"].str[:30]
+            end: table[end].astype(str) + " " + table[f"{end}_name"].map(_first_items)
             for end in ("from", "to")
         }
-        shares = {side: table[side].map("{:5.1%}".format) for side in ("low", "high")}
+        forms = {"low": "5.1%", "high": "5.1%", "z": "+5.1f", "p_adjusted": ".2g"}
+        numbers = {name: [f"{x:{form}}" for x in table[name]] for name, form in forms.items()}
         say("")
-        show(
-            table[[]].assign(**ends, **shares, p_adjusted=table["p_adjusted"].map("{:.4f}".format))
-        )
+        show(table[[]].assign(**ends, **numbers))
+
+
+def _first_items(name: str) -> str:
+    return name if len(name) <= _WIDEST else name[: _WIDEST + 2].rsplit(", ", 1)[0]

@@ -1,6 +1,6 @@
 """Whether two groups of narratives order their patterns differently."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from narratives.errors import InputError
+from narratives.patterns.convergence import STABLE
 from narratives.patterns.counts import row_shares
 from narratives.patterns.design import make_design
 from narratives.patterns.groups import Cut, Groups, two_groups
@@ -36,6 +37,9 @@ class Method:
     seed: int
     n_short: int  # narratives in a group that have no transition
     mean_lengths: list[float]  # of the low and the high group, in tokens
+    unknown: list[str] = field(default_factory=list)  # of "speaker" and "case": for most narratives
+    unstable: list[int] = field(default_factory=list)  # patterns
+    converged: bool = True
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,7 +89,7 @@ class Comparison:
             + f", within {method.within}" * bool(method.within)
             + f", allowing for {' and '.join(filter(None, [', '.join(others), last]))}."
         )
-        return [*sentences, test, self.outcome]
+        return [*sentences, test, self.outcome, *self.cautions]
 
     @property
     def outcome(self) -> str:
@@ -103,6 +107,32 @@ class Comparison:
                 "only a large difference could have been found."
             )
         return outcome
+
+    @property
+    def cautions(self) -> list[str]:
+        """Why the significant transitions, if there are any, may mislead."""
+        method, ends = self.method, self.significant[["from", "to"]]
+        cautions = []
+        if len(ends) and method.unknown:
+            cautions.append(
+                f"The {' and the '.join(method.unknown)} of most narratives "
+                f"{'are' if len(method.unknown) > 1 else 'is'} not known. If narratives share one, "
+                "its habits can pass for a difference: fit again with "
+                f"{' and '.join(f'--{role}-column' for role in method.unknown)}."
+            )
+        if len(ends) and not method.converged:
+            cautions.append(
+                "The fit is not known to have converged, so another may find other patterns."
+            )
+        if ends["from"].duplicated().any():
+            cautions.append(
+                "A pattern's shares add up to 100%, so differences in the moves out of one pattern "
+                "may be a single finding."
+            )
+        if n := ends.isin(method.unstable).any(axis=1).sum():
+            verb = "involves" if n == 1 else "involve"
+            cautions.append(f"{n} of the differences {verb} a pattern that is unstable.")
+        return cautions
 
     def __repr__(self) -> str:
         return f"<Comparison: {' '.join(self.summary)}>"
@@ -201,6 +231,9 @@ def compare_groups(
         int(seed),
         int(np.sum(~moving)),
         [float(lengths[levels == level].mean()) for level in (0, 1)],
+        [role for role in ("speaker", "case") if (narratives[role].iloc[rows] == "").mean() > 0.5],
+        np.flatnonzero(results.model.stability_ < STABLE).tolist(),
+        results.convergence.status in ("converged", "patterns agree"),
     )
     return Comparison(groups, table, _examples(results, groups, table), method).named(results.names)
 

@@ -5,8 +5,9 @@ inside it. Where it does not, the case's narratives are one piece of evidence an
 The same holds for speakers. Only labels and lengths decide this, never the transitions.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import lgamma, log
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -28,7 +29,8 @@ class Design:
         members: 0 or 1, as (unit, narrative).
         labels: Each unit's share of narratives in the high group.
         strata: Labels are permuted among the units of one stratum.
-        covariates: What is taken out of the units, as (unit, covariate).
+        factors: The cases and speakers that are taken out of the units, as (unit, covariate).
+        curve: The same for length.
         effects: What is first taken out of the narratives, as (narrative, covariate), or None.
         unit: "narrative", "case", "speaker", or a phrase for both.
         within: What the strata are, in the plural; "" if there is just one.
@@ -38,11 +40,21 @@ class Design:
     members: sparse.csr_array
     labels: np.ndarray
     strata: np.ndarray
-    covariates: sparse.csr_array
+    factors: sparse.csr_array
+    curve: sparse.csr_array
     effects: sparse.csr_array | None
     unit: str
     within: str
     adjusted: tuple[str, ...]
+
+    @property
+    def covariates(self) -> sparse.csr_array:
+        """All that is taken out of the units."""
+        return sparse.hstack([self.factors, self.curve], "csr")
+
+    def without_length(self) -> Self:
+        """The same design, blind to how long the narratives are."""
+        return replace(self, curve=self.curve[:, :0])
 
     @property
     def contrast(self) -> np.ndarray:
@@ -119,7 +131,8 @@ def make_design(
         members,
         means @ levels,
         strata,
-        sparse.hstack([*map(_indicators, list(blocks.values()) or [strata]), curve], "csr"),
+        sparse.hstack([*map(_indicators, list(blocks.values()) or [strata])], "csr"),
+        curve,
         sparse.hstack(effects, "csr") if effects else None,
         " and ".join(whole) or "narrative",
         within and f"{'sets of ' * (within in across)}{within}s",

@@ -9,6 +9,10 @@ ones (Westfall and Young's step-down maxT).
 
 Permuting that part is exact only in the limit. So where the units are few, the labels themselves
 are permuted too, which is exact if they were given at random, and the larger p-value is kept.
+
+Allowing for length can itself make a difference: a narrative that was cut short is unlike one of
+the same length that was finished. So the test is run with and without length, and a transition
+gets the larger p-value, or 1 if the two disagree on its direction.
 """
 
 from typing import NamedTuple
@@ -36,6 +40,15 @@ def permutation_test(
     counts: sparse.csr_array, design: Design, n_permutations: int, rng: Generator
 ) -> Tested:
     """`counts` is from `sparse_transition_counts`, with a row for each narrative of `design`."""
+    tested = _test(counts, design, n_permutations, rng)
+    if design.obstacle:
+        return tested
+    blind = _test(counts, design.without_length(), n_permutations, rng)
+    p_values = np.maximum((tested.p, tested.p_adjusted), (blind.p, blind.p_adjusted))
+    return Tested(tested.difference, tested.z, *np.where(tested.z * blind.z > 0, p_values, 1.0))
+
+
+def _test(counts: sparse.csr_array, design: Design, n_permutations: int, rng: Generator) -> Tested:
     n = round(counts.shape[1] ** 0.5)
     differences, z = np.full((n, n), np.nan), np.zeros((n, n))
     if design.obstacle:

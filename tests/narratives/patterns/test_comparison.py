@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -66,6 +68,24 @@ def test_an_untestable_label_is_explained_and_finds_nothing(study):
     comparison = studies.with_labels(study, one=one).compare("one")
     assert comparison.outcome.startswith("Nothing was tested")
     assert comparison.significant.empty
+
+
+def test_a_finding_is_qualified_where_speakers_are_unknown(study, comparison):
+    blind = studies.with_labels(study, speaker="").compare("correct", permutations=99)
+    assert "fit again with --speaker-column." in " ".join(blind.summary)
+    assert "-column" not in " ".join(comparison.summary)
+
+
+def test_a_finding_is_qualified_where_the_fit_is_in_doubt(study, comparison):
+    def cautions(table=comparison.table, **facts):
+        method = replace(comparison.method, **{"converged": True, "unstable": []} | facts)
+        return " ".join(replace(comparison, table=table, method=method).cautions)
+
+    assert "converged" in cautions(converged=False)
+    assert "unstable" in cautions(unstable=[studies.planted(study)[1]])
+    assert "converged" not in cautions()
+    assert "unstable" not in cautions()
+    assert cautions(comparison.table.assign(p_adjusted=1.0), converged=False) == ""
 
 
 def test_cuts_are_inclusive_and_the_rest_are_counted():

@@ -6,6 +6,7 @@ from scipy import sparse
 from scipy.special import expit
 from scipy.stats import binom
 
+from narratives.patterns.counts import sparse_transition_counts
 from narratives.patterns.design import make_design
 from narratives.patterns.permutation import permutation_test
 from narratives.study.simulation import simulate_study
@@ -66,9 +67,25 @@ def test_a_planted_transition_is_the_strongest(world, rng):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_adjusted_p_values_are_ordered_and_no_smaller_than_the_plain_ones(seed):
-    tested = simulate_and_test("shuffled", np.random.default_rng(seed), effect=1.3, n_states=6)
+    rng = np.random.default_rng(seed)
+    labels, lengths = worlds.coin(0.5, rng), np.full(768, 40)  # Length then changes no score.
+    states = worlds.walk(labels, lengths, CASES, SPEAKERS, 6, rng, effect=1.3)
+    counts = sparse_transition_counts(states[None], lengths, 6)
+    tested = permutation_test(counts, design(labels, CASES, SPEAKERS), 199, rng)
     assert np.all((tested.p >= 1 / 200) & (tested.p <= tested.p_adjusted))
     assert np.all(np.diff(tested.p_adjusted.ravel()[np.argsort(-np.abs(tested.z), None)]) >= 0)
+
+
+def test_allowing_for_length_makes_no_difference_of_its_own(rng):
+    # Talkative people stay longer in a pattern, in both groups alike, but one group is cut short.
+    labels, talk = worlds.coin(0.5, rng), rng.normal(size=768)
+    lengths = np.round(30 * 3.0**labels * np.exp(0.5 * talk)).astype(int) + 2
+    stays = rng.binomial(lengths - 1, expit(0.3 * talk))
+    counts = sparse.csr_array(np.c_[stays, lengths - 1 - stays, np.zeros((768, 2))])
+    made = make_design(labels, lengths, names(NOBODY), names(NOBODY))
+    tested = permutation_test(counts, made, 199, rng)
+    assert abs(tested.z[0, 0]) > 5
+    assert tested.p_adjusted.min() > 0.05
 
 
 def test_with_few_units_no_p_value_is_below_that_of_permuting_the_labels(rng):
@@ -107,17 +124,8 @@ def test_speakers_habits_pass_for_a_finding_only_if_the_speakers_are_unknown(
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("world", "uneven"),
-    [
-        ("shuffled", False),
-        ("shuffled", True),
-        ("no cases or speakers", True),
-        ("rare label", False),
-        ("whole cases", False),
-        ("accurate speakers", False),
-        ("one accurate speaker", False),
-        ("whole speakers", False),
-        ("speakers, 3% flipped", False),
-    ],
+    [(world, False) for world in worlds.WORLDS]
+    + [("shuffled", True), ("no cases or speakers", True), ("whole speakers", True)],
 )
 def test_the_family_wise_error_is_held_in_simulated_designs(world, uneven, rng):
     found = false_findings(world, 200, rng, uneven=uneven)
@@ -157,4 +165,36 @@ def test_the_family_wise_error_is_held_on_a_fit(fitted, cause, rng):
         assert not comparison.method.obstacle
         found += len(comparison.significant) > 0
     print(f"\na fit, with a label that follows {cause}: {found} of 200")
+    assert found <= too_many(200)
+
+
+@pytest.fixture(scope="module")
+def real(shared_data):
+    source = shared_data / "dermavqa" / "narratives.csv"
+    return studies.quietly_fitted(source, **dict.fromkeys(studies.PRIORS))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cause", ["chance", "length", "skill", "first third"])
+def test_the_family_wise_error_is_held_on_real_text(real, cause, rng):
+    cases, speakers = (real.corpus.narratives[name].to_numpy(str) for name in ("case", "speaker"))
+    whole, logs = real.lengths, np.log1p(real.lengths)
+    chances = {
+        "length": lambda: expit(3 * (logs - logs.mean()) / logs.std()),
+        "skill": lambda: expit(rng.normal(0, 2, 3))[np.unique(speakers, return_inverse=True)[1]],
+    }.get(cause, lambda: 0.5)
+    found = 0
+    for _ in range(200):
+        labels = (rng.random(len(whole)) < chances()).astype(int)
+        lengths, counts = whole, real.narrative_counts
+        if cause == "first third":
+            lengths = np.where(labels, whole, -(-whole // 3))
+            kept = real.tokens["position"].to_numpy() < np.repeat(lengths, whole)
+            draws = real.model.matched_draws_[:, kept]
+            counts = sparse_transition_counts(draws, lengths, len(real.names))
+        rows = np.flatnonzero(counts.sum(axis=1))
+        made = make_design(labels[rows], lengths[rows], cases[rows], speakers[rows])
+        assert not made.obstacle
+        found += permutation_test(counts[rows], made, 99, rng).p_adjusted.min() <= 0.05
+    print(f"\nreal text, {cause}: {found} of 200")
     assert found <= too_many(200)
