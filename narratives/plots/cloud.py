@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from narratives.plots.sheet import Sheet, cut_to
+from narratives.plots.sheet import Sheet, cut_to, short_name
 from narratives.plots.style import (
     GREY,
     PALE,
@@ -34,7 +34,7 @@ def draw_cloud(
     height = 20 + _CLOUD + _UNITS * bool(len(units)) + 14
     sheet, colour = Sheet(ax, _WIDTH, height), pattern_colour(pattern)
     sheet.badges(7, 7, [pattern], 14)
-    sheet.text(19, 7, cut_to(name, _WIDTH - 24, 9), 9)
+    sheet.text(19, 7, cut_to(short_name(name), _WIDTH - 24, 9), 9)
     words = [shortened(token, 40) for token in counts.index]
     ink = colour
     while ink_on(ink) != "#ffffff":  # A pale colour could not be read on white.

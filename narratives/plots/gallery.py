@@ -31,6 +31,7 @@ Patterns = Sequence[Pattern] | None
 
 MOST_PATTERNS = 48  # in one figure, unless they are asked for
 _FEWEST_MOVES = 3  # for an arrow
+_FEWEST_COMPARED = 20  # moves out of a pattern in each group, for its differences to be drawn
 _OBSERVED = "Observed share of the row's moves, %"
 
 
@@ -98,7 +99,7 @@ class Plots:
     def comparison(
         self, comparison: Comparison, *, patterns: Patterns = None, ax: Axes | None = None
     ) -> Figure:
-        """Two groups' matrices and their difference, with the significant cells outlined."""
+        """Two groups' matrices and their difference, with the significant cells boxed."""
         names, groups = self._names(patterns), comparison.groups
         if len(comparison.table) != len(self._results.names) ** 2:
             raise InputError("That comparison is of another study. Use this study's compare().")
@@ -108,13 +109,18 @@ class Plots:
             self._matrix(f"{column}: {name}", comparison.matrix(f"count_{side}"), names, size)
             for side, name, size in zip(("low", "high"), groups.names, groups.sizes, strict=True)
         ]
-        note = f"Outlined: adjusted p \u2264 {LEVEL}"
+        note = f"Box: adj. p \u2264 {LEVEL}"
+        marked = comparison.matrix("p_adjusted") <= LEVEL
+        # Chance alone gives a rare pattern the largest differences, which would take the eye.
+        fewest = np.minimum(comparison.matrix("total_low"), comparison.matrix("total_high"))
+        hidden = (fewest < _FEWEST_COMPARED) & ~marked.any(axis=1, keepdims=True)
+        note += f"; dash: under {_FEWEST_COMPARED} moves" * bool(hidden[cells].any())
         difference = Matrix(
             "Difference, second less first",
             "Not tested" if comparison.method.obstacle else note,
-            comparison.matrix("difference")[cells],
+            np.where(hidden, np.nan, comparison.matrix("difference"))[cells],
             signed=True,
-            marked=comparison.matrix("p_adjusted")[cells] <= LEVEL,
+            marked=marked[cells],
         )
         return draw_matrices([*panels, difference], names, _OBSERVED, ax)
 

@@ -58,7 +58,7 @@ def draw_narrative(
     """The tokens (`spans` also has `token`), then their timeline, then the narrative's matrix."""
     words = _set_in_lines(spans)
     n_lines = words[-1][0] + 1
-    tall = 100 + float(np.clip(20 * len(names), 40, max(260, 12 * len(names))))
+    tall = 100 + float(np.clip(26 * len(names), 40, max(300, 12 * len(names))))
     heights = np.array([30 + n_lines * _LINE + 12, 14 * len(lanes) + 42, tall])
     total = heights.sum()
     figure = new_figure((_WIDTH + 12) / 72, total / 72, layout=None)

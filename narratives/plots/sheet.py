@@ -16,7 +16,7 @@ from narratives.plots.style import ink_on, new_figure, panel, pattern_colour, sh
 
 MARGIN = 6.0
 NAME_SIZE = 8.0
-_LONGEST_NAME = 36  # characters
+_LONGEST_NAME = 40  # characters
 
 
 class _Scaled(Text):
@@ -76,8 +76,10 @@ class Sheet:
 
 
 def short_name(name: str) -> str:
-    """A pattern's name as a figure shows it."""
-    return shortened(name, _LONGEST_NAME)
+    """A pattern's name as a figure shows it: if it is a long list, its first whole items."""
+    line = shortened(name, 200)
+    whole = line[: _LONGEST_NAME + 2].rpartition(", ")[0]
+    return whole if whole and len(line) > _LONGEST_NAME else shortened(line, _LONGEST_NAME)
 
 
 def names_width(names: dict[int, str], side: float = 12) -> float:

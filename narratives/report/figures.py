@@ -85,8 +85,8 @@ def _of_comparison(
     column = comparison.groups.column
     stem = file_stem(column, results.corpus.narratives)
     caption = (
-        "The two groups' observed transitions. Only an outlined difference is significant: a "
-        "large one elsewhere may rest on a handful of moves."
+        "The two groups' observed transitions. Only a boxed difference is significant. A dash "
+        "stands for a pattern that one of the groups has too little of."
     )
     yield f"compare-{stem}", Drawn(plot.comparison(comparison), caption)
     yield f"groups-{stem}", Drawn(plot.label(comparison), "The two groups.")

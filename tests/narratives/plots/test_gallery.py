@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from itertools import combinations
 
 import matplotlib as mpl
@@ -103,6 +104,18 @@ def test_a_matrix_writes_the_observed_shares_in_their_cells(study):
     expected = [shares[i, j] for i in (2, 0) for j in (2, 0) if shares[i, j] > 0.005]
     cells.sort(key=lambda text: text.get_position()[::-1])
     assert [text.get_text() for text in cells] == [f"{100 * share:.0f}" for share in expected]
+
+
+def test_a_difference_that_rests_on_few_moves_is_drawn_only_if_it_is_significant(study):
+    comparison = study.compare("correct", permutations=19)
+
+    def drawn(**columns):
+        table = comparison.table.assign(difference=0.77, **columns)
+        return texts(study.plot.comparison(replace(comparison, table=table), patterns=[0]))
+
+    assert "+77" in drawn(p_adjusted=1.0)
+    assert "+77" not in drawn(p_adjusted=1.0, total_low=5)
+    assert "+77" in drawn(p_adjusted=0.01, total_low=5)
 
 
 def test_a_cloud_has_the_twenty_commonest_tokens_sized_by_frequency(study):
