@@ -99,7 +99,7 @@ def _numeric_cuts(values: pd.Series, column: str, low: Cut, high: Cut) -> tuple[
             f"{span}: choose the cuts with --low and --high."
         )
     if lower >= upper:
-        unsaid = " (the quartile, since none was given)"
+        unsaid = " (its default)"
         raise InputError(
             f"The groups of {column!r} overlap: --low is {_written(lower)}{unsaid * (low is None)} "
             f"and --high is {_written(upper)}{unsaid * (high is None)}. Both cuts are inclusive, "
@@ -126,6 +126,7 @@ def _number(given: float | str, flag: str, column: str) -> float:
 def _two_values(values: pd.Series, column: str, low: Cut, high: Cut) -> tuple[str, str]:
     present = sorted(values.unique(), key=lambda value: (value.casefold(), value))
     given = [None if cut is None else _written(cut) for cut in (low, high)]
+    _refuse_cuts_of_text(present, column, given)
     for flag, value in zip(("--low", "--high"), given, strict=True):
         if value is not None and value not in present:
             raise InputError(
@@ -143,6 +144,18 @@ def _two_values(values: pd.Series, column: str, low: Cut, high: Cut) -> tuple[st
     if first == second:
         raise InputError(f"--low and --high are both {first!r}. Name two values of {column!r}.")
     return first, second
+
+
+def _refuse_cuts_of_text(present: list[str], column: str, given: list[str | None]) -> None:
+    """A stray word makes a column text, and "at most 50" must not then become "just 50"."""
+    numbers, cuts = (pd.to_numeric(pd.Series(each), errors="coerce") for each in (present, given))
+    words = [value for value, number in zip(present, numbers, strict=True) if pd.isna(number)]
+    beyond = (numbers < cuts.min()) | (numbers > cuts.max())
+    if words and cuts.notna().all() and beyond.any():
+        raise InputError(
+            f"The column {column!r} cannot be cut, since it holds text among its numbers: "
+            f"{_listed(words, 8)}. Correct or empty those cells, and fit again."
+        )
 
 
 def _side(values: pd.Series, cut: float, words: str) -> str:

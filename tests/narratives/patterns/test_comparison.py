@@ -96,6 +96,14 @@ def test_cuts_are_inclusive_and_the_rest_are_counted():
     assert two_groups(pd.DataFrame({"x": range(9)}), "x").cuts == (2, 6)
 
 
+def test_numbers_with_a_stray_word_are_not_cut_as_text():
+    labels = pd.DataFrame({"sure": ["10", "50", "85", "100", "fairly"]})
+    with pytest.raises(InputError, match="text among its numbers: 'fairly'"):
+        two_groups(labels, "sure", "50", "85")
+    assert two_groups(labels, "sure", "10", "100").sizes == (1, 1)
+    assert two_groups(labels, "sure", "50", "fairly").sizes == (1, 1)
+
+
 @pytest.mark.parametrize(
     ("by", "options", "message"),
     [
