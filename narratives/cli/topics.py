@@ -33,18 +33,19 @@ def topics(
     """
     note(f"Finding topics in {input}.")
     found = study.topics(input, out, figures=figures, **keywords(model, tokens, reading))
-    finest = found.topics[found.topics["level"] == 0]
-    table = finest[["topic"]].assign(
-        share=finest["share"].map("{:5.1%}".format),
-        terms=finest["terms"].str.split(", ").str[:6].str.join(", "),
+    table = found.topics.assign(
+        share=found.topics["share"].map("{:5.1%}".format),
+        terms=found.topics["terms"].str.split(", ").str[:6].str.join(", "),
     )
-    show(table.join(finest.filter(["seed_words"])).head(_MOST_SHOWN))
+    if not table["level"].any():
+        table = table.drop(columns="level")
+    show(table.head(_MOST_SHOWN).astype("string").fillna(""))
     if len(table) > _MOST_SHOWN:
         say(f"The other {len(table) - _MOST_SHOWN:,} are in topics.csv.")
     if found.prediction is not None:
         check = found.prediction.iloc[0]
         say(
-            f"\nWith the labels of a whole {check.held_out} hidden, balanced accuracy for "
+            f"\nWith a whole {check.held_out} left out of the fit, balanced accuracy for "
             f"{check.target} is {check.balanced_accuracy:.2f}; guessing gives {check.chance:.2f}."
         )
     if found.scores is not None:

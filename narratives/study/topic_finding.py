@@ -22,13 +22,13 @@ from narratives.study.agreement_scores import relatedness_of
 from narratives.study.folder import check_folder
 from narratives.study.inputs import File, Source, prepare
 from narratives.study.remarks import remarks
-from narratives.study.topic_labels import read_target
+from narratives.study.topic_labels import TOO_MANY, read_target
 from narratives.study.topic_options import TopicOptions, check_options, ranks_of
 from narratives.study.topic_results import FILES, Topics, describe
 from narratives.tokens import Tokenizer
 
 MOST_TOPICS = 50  # by default, for the models that are slow at hundreds
-_REFUSAL = re.compile(r"(n_components|ranks\[0\]|n_clusters)=\d+ is more than")
+FEWEST_A_TOPIC = 3  # narratives
 _OUR_TERMS = {
     r"n_components=": "--topics ",
     r"ranks\[0\]=": "The rank ",
@@ -40,7 +40,8 @@ _OUR_TERMS = {
     r": seeded_topics_ is .*": ". Raise --topics, or join those sets.",
     r"Graph is not fully connected.*": "The spectral baseline is unreliable here, since the "
     "narratives fall into more unconnected groups than there are clusters.",
-    r"Number of distinct clusters \((\d+)\) found smaller .*": r"Only \1 clusters could be formed.",
+    r"Number of distinct clusters \((\d+)\) found smaller .*": r"The narratives are too "
+    r"alike for that many clusters: the number formed is \1.",
 }
 
 
@@ -69,7 +70,7 @@ def topics(
         try:
             found = _find(corpus, tokenizer, chosen, options, said)
         except ValueError as error:
-            if not _REFUSAL.match(str(error)):
+            if not TOO_MANY.match(str(error)):
                 raise
             raise InputError(_in_our_terms(str(error))) from error
     if out is not None:
@@ -117,6 +118,7 @@ def _find(
     else:
         fitted = models.anchors(documents, chosen.topics or default, n_clusters, seed)
 
+    _warn_of_many_topics(fitted.levels[0].topics.shape[0], n_clusters, len(documents.narratives))
     settings = {
         "tokens": tokenizer.tokens,
         "lexicon": tokenizer.lexicon,
@@ -144,14 +146,26 @@ def _count_clusters(documents: data.Documents, chosen: TopicOptions) -> tuple[in
         return len(sizes), "one for each case"
     if (asked := chosen.topics or next(iter(ranks_of(chosen)), 0)) > 1:
         return asked, "one for each topic"
+    few = "too few cases" if len(sizes) else "no cases"
     guess = int(np.clip(round(np.sqrt(len(cases) / 2)), 2, MOST_TOPICS))
     warnings.warn(
-        f"There are {'too few narratives a case' if len(sizes) > 1 else 'no cases'} to tell the "
+        f"There are {'too few narratives a case' if len(sizes) > 1 else few} to tell the "
         f"number of clusters, so {guess} are made, by a rule of thumb. Choose with --clusters.",
         InputWarning,
         stacklevel=2,
     )
     return guess, "the square root of half the number of narratives"
+
+
+def _warn_of_many_topics(n_topics: int, n_clusters: int, n_narratives: int) -> None:
+    if n_topics > max(n_clusters, n_narratives / FEWEST_A_TOPIC):
+        warnings.warn(
+            f"With {n_topics:,} topics for {n_narratives:,} narratives, many topics are single "
+            "narratives, and those that are alike may share none. The clusters are then "
+            "unreliable: ask for fewer topics.",
+            InputWarning,
+            stacklevel=2,
+        )
 
 
 def _in_our_terms(message: str) -> str:

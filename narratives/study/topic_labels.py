@@ -1,5 +1,6 @@
-"""The labels that --target gives a topic model, and how well the model predicts hidden ones."""
+"""The labels that --target gives a topic model, and how well the model predicts new ones."""
 
+import re
 import warnings
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from narratives.topics.validation import draw_seed
 UNKNOWN = -1
 MOST_CLASSES = 10  # a column with more distinct numbers is a scale, and is cut in two
 FOLDS = 5
+TOO_MANY = re.compile(r"(n_components|ranks\[0\]|n_clusters)=\d+ is more than")
 
 
 class Target(NamedTuple):
@@ -66,8 +68,10 @@ def held_out(
     rng: np.random.Generator,
     units: tuple[str, ...] = ("case", "speaker", "id"),
 ) -> pd.DataFrame | None:
-    """Hide each fold's labels in turn, and score what `predict` makes of the other codes.
+    """Leave out each fold in turn, and score its predictions.
 
+    `predict` takes a mask of the narratives to fit to, and gives a code for every narrative. The
+    text goes too: left in without labels, a case takes a topic of its own, of an arbitrary class.
     The folds keep together the first of `units` of which every class has two or more.
     """
     known = np.flatnonzero(target.codes != UNKNOWN)
@@ -85,10 +89,15 @@ def held_out(
             continue
         guesses = np.empty_like(truth)
         for test in folds:
-            hidden = target.codes.copy()
-            hidden[known[test]] = UNKNOWN
-            with warnings.catch_warnings(action="ignore"):  # The fit on all labels has its say.
-                guesses[test] = predict(hidden)[known[test]]
+            kept = ~np.isin(narratives.reset_index()[unit], groups[test])
+            try:
+                with warnings.catch_warnings(action="ignore"):  # The fit to all has its say.
+                    guesses[test] = predict(kept)[known[test]]
+            except ValueError as error:
+                if not TOO_MANY.match(str(error)):
+                    raise
+                _warn_of_no_check("The topics are too many for the narratives of a fold", target)
+                return None
         row = {
             "target": target.column,
             "labelled": len(known),
@@ -98,10 +107,10 @@ def held_out(
             "chance": 1 / len(target.classes),
         }
         return pd.DataFrame([row])
-    warnings.warn(
-        f"A class of {target.column!r} is too rare to be held out, so there is no check of whether "
-        "the topics predict it.",
-        InputWarning,
-        stacklevel=2,
-    )
+    _warn_of_no_check("A class is too rare to be held out", target)
     return None
+
+
+def _warn_of_no_check(reason: str, target: Target) -> None:
+    message = f"{reason}, so there is no check of whether the topics predict {target.column!r}."
+    warnings.warn(message, InputWarning, stacklevel=3)

@@ -12,11 +12,12 @@ from narratives import topics
 from narratives.agreement import Relatedness
 from narratives.errors import InputError
 from narratives.study.topic_data import Cube, Documents
-from narratives.study.topic_labels import Target, held_out, labelled_axis
+from narratives.study.topic_labels import UNKNOWN, Target, held_out, labelled_axis
 from narratives.topics import nnls
 from narratives.topics.chains import Level
 from narratives.topics.matrices import Array, divide
 from narratives.topics.results import rescaled
+from narratives.topics.validation import draw_seed
 
 NEIGHBOURS = 5
 SEEDED = 0.5  # the least cosine between a set of seed words and its topic
@@ -46,7 +47,8 @@ def guided(documents: Documents, rank: int, sets: list[list[str]], seed: int) ->
     # The published weight is for thousands of documents, and in a small study leaves a topic
     # nothing but its seeds. So a set starts as heavy as the smallest topic, and is made heavier
     # until it has a topic of its own.
-    smallest = randomized_svd(documents.X, rank, random_state=seed)[1][-1] ** 2
+    start = draw_seed(np.random.default_rng(seed))
+    smallest = randomized_svd(documents.X, rank, random_state=start)[1][-1] ** 2
     for doubling in range(DOUBLINGS + 1):
         weight = 2**doubling * max(smallest, 1.0) / np.mean([len(terms) for terms in sets])
         model = topics.GuidedNMF(rank, columns, weight, random_state=seed)
@@ -92,16 +94,16 @@ def fused(documents: Documents, rank: int, features: pd.DataFrame, seed: int) ->
 def supervised(documents: Documents, rank: int, target: Target, seed: int) -> Fitted:
     X = documents.X
 
-    def fit(codes: Array) -> topics.SemiSupervisedNMF:
-        return topics.SemiSupervisedNMF(rank, random_state=seed).fit(X, codes)
+    def fit(kept: Array) -> topics.SemiSupervisedNMF:
+        return topics.SemiSupervisedNMF(rank, random_state=seed).fit(X[kept], target.codes[kept])
 
-    model, rng = fit(target.codes), np.random.default_rng(seed)
+    model, rng = fit(np.ones(X.shape[0], dtype=bool)), np.random.default_rng(seed)
     return Fitted(
         "semi-supervised NMF",
         model,
         [Level(model.transform(X), model.components_)],
         pd.DataFrame(model.label_components_, columns=pd.Index(target.classes, name="class")),
-        held_out(lambda codes: fit(codes).predict(X), target, documents.narratives, rng),
+        held_out(lambda kept: fit(kept).predict(X), target, documents.narratives, rng),
     )
 
 
@@ -110,10 +112,6 @@ def hierarchy(
 ) -> Fitted:
     X, kind = documents.X, topics.NeuralNMF if neural else topics.HierarchicalNMF
 
-    def predict(codes: Array) -> Array:
-        one = kind(ranks, random_state=seed).fit(X, codes)
-        return one.classes_[(one.transform(X) @ one.label_components_).argmax(axis=1)]
-
     model = kind(ranks, random_state=seed).fit(X, None if target is None else target.codes)
     levels = [
         rescaled(model.transform(X, level), model.topics(level)) for level in range(len(ranks))
@@ -121,6 +119,11 @@ def hierarchy(
     name = "Neural NMF" if neural else "hierarchical NMF" if len(ranks) > 1 else "NMF"
     if target is None:
         return Fitted(name, model, levels)
+
+    def predict(kept: Array) -> Array:
+        one = kind(ranks, random_state=seed).fit(X[kept], target.codes[kept])
+        return one.classes_[(one.transform(X) @ one.label_components_).argmax(axis=1)]
+
     prediction = held_out(predict, target, documents.narratives, np.random.default_rng(seed))
     return Fitted(f"{name} with labels", model, levels, prediction=prediction)
 
@@ -140,18 +143,19 @@ def tensor_hierarchy(
 def tensor_supervised(
     documents: Documents, cube: Cube, rank: int, target: Target, seed: int
 ) -> Fitted:
-    axis = labelled_axis(target, cube.places)[0]
-    rng = np.random.default_rng(seed)
+    axis, labels = labelled_axis(target, cube.places)
+    T, place, rng = cube.T, cube.places[axis], np.random.default_rng(seed)
 
-    def fit(codes: Array) -> topics.SemiSupervisedNCPD:
-        labels = labelled_axis(target._replace(codes=codes), {axis: cube.places[axis]})[1]
-        return topics.SemiSupervisedNCPD(rank, axis, random_state=seed).fit(cube.T, labels)
+    def fit(left_out: Array) -> topics.SemiSupervisedNCPD:
+        emptied = sparse.coo_array((T.data * ~left_out[T.coords[axis]], T.coords), T.shape)
+        model = topics.SemiSupervisedNCPD(rank, axis, random_state=seed)
+        return model.fit(emptied, np.where(left_out, UNKNOWN, labels))
 
-    def predict(codes: Array) -> Array:
-        return fit(codes).predict(cube.T)[cube.places[axis]]
+    def predict(kept: Array) -> Array:
+        return fit(np.isin(range(len(labels)), place[~kept])).predict(T)[place]
 
-    fitted = _components("semi-supervised NCPD", fit(target.codes), documents, cube)
-    # A slice has one label, so all its narratives must be hidden together.
+    fitted = _components("semi-supervised NCPD", fit(np.zeros_like(labels, bool)), documents, cube)
+    # A slice has one label, so all its narratives must be left out together.
     units = ("case", "speaker", "id")
     folds = units if cube.slices.name == "position" else (units[axis // 2],)
     return fitted._replace(prediction=held_out(predict, target, documents.narratives, rng, folds))

@@ -33,7 +33,7 @@ class TopicTables:
         scores: With cases, `method`, `accuracy`, `nmi` and `ami`.
         confusion: With cases, how many narratives of each are in each cluster.
         profiles: Each topic's shares of the speakers, positions, classes or features.
-        prediction: With a target, how well labels that were hidden from the fit are predicted.
+        prediction: With a target, how well it is predicted for narratives left out of the fit.
         matrix: Tf-idf of each cluster's leading terms, indexed by `cluster` and `id`.
         settings: What was asked for and what was used, for a methods section.
         warnings: What was warned of on the way.

@@ -40,6 +40,13 @@ def test_a_users_text_stays_text_and_a_rerun_leaves_nothing_stale(tmp_path):
     assert not [*out.glob("figures/*"), *out.glob("prediction.csv")]
 
 
+def test_every_level_of_a_hierarchy_is_printed(tmp_path, capsys):
+    assert main(["topics", str(EXAMPLE), "--out", str(tmp_path), "--ranks", "3,2"]) == 0
+    header, *rows = capsys.readouterr().out.split("\n\n")[0].splitlines()
+    assert header.split() == ["level", "topic", "share", "parent", "terms"]
+    assert [row[0] for row in rows] == list("00011")
+
+
 def test_a_foreign_file_is_not_written_over(tmp_path, capsys):
     (tmp_path / "topics.csv").write_text("mine")
     assert main(["topics", str(EXAMPLE), "--out", str(tmp_path)]) == 2

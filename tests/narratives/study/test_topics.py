@@ -90,7 +90,7 @@ def test_cases_that_say_the_same_are_not_recovered(options):
 
 def test_a_seeded_topic_gathers_the_words_that_go_with_its_seed(by_case):
     with pytest.warns(InputWarning, match="left out: zebra"):
-        found = find(by_case, seed_words=[[WORDS[2, 0].upper(), "zebra"]], topics=2)
+        found = find(by_case, seed_words=[[WORDS[2, 0].upper(), "zebra"]], topics=2, seed=2**40)
     (seeded,) = found.topics[found.topics["seed_words"] != ""].itertuples()
     assert seeded.seed_words == WORDS[2, 0]
     assert set(seeded.terms.split(", ")[:5]) == set(WORDS[2])
@@ -120,17 +120,30 @@ def test_a_random_label_is_not_predicted(rng):
     assert found.prediction["balanced_accuracy"].item() < 0.62  # three standard errors
 
 
-def test_the_held_out_check_hides_whole_cases_and_each_label_once(by_case, rng):
+def test_the_held_out_check_leaves_out_each_whole_case_once(by_case, rng):
     codes, seen = np.tile([0, 1, -1], 8), []
 
-    def predict(shown):
-        seen.append(shown != codes)
-        return np.maximum(shown, 0)
+    def predict(kept):
+        seen.append(~kept)
+        return np.where(kept, codes, 0)
 
     check = held_out(predict, Target("y", codes, ["a", "b"]), by_case.set_index("id"), rng)
     assert check["balanced_accuracy"].item() == 0.5
-    assert np.sum(seen, axis=0).tolist() == (codes >= 0).tolist()
+    assert np.sum(seen, axis=0).tolist() == [1] * 24
     assert [by_case["case"][hidden].nunique() for hidden in seen] == [1] * 4
+
+
+def test_a_label_is_predicted_for_a_new_case_whose_own_words_are_louder():
+    frame = narrate(lambda case, speaker: [2 + case] * 3 + [speaker % 2], n_speakers=12)
+    found = find(frame.assign(sure=[0, 1] * 24), target="sure", topics=8)
+    assert found.prediction["balanced_accuracy"].item() > 0.9
+
+
+def test_topics_too_many_for_a_fold_or_for_clusters_are_warned_of(by_case):
+    found = find(by_case.assign(sure=[0, 1] * 12), target="sure", topics=18)
+    assert found.prediction is None
+    assert any("too many for the narratives of a fold" in said for said in found.warnings)
+    assert any("18 topics for 24 narratives" in said for said in found.warnings)
 
 
 def test_a_scale_is_cut_at_its_quartiles_and_the_middle_is_unlabelled(by_case):
