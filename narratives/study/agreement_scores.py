@@ -20,6 +20,7 @@ from narratives.readers.context import some
 from narratives.study.folder import check_folder
 from narratives.study.inputs import File, Source, prepare
 from narratives.study.remarks import remarks
+from narratives.tokens import Tokenizer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,7 +47,7 @@ class Agreement:
     correlations: pd.DataFrame | None
     settings: dict[str, Any]
     warnings: list[str]
-    _tokens: pd.DataFrame = field(repr=False)
+    _tokens: Callable[[], pd.DataFrame] = field(repr=False)
     _relatedness: Callable[[], scores.Relatedness] = field(repr=False)
 
     def relatedness_matrix(self, case: str) -> pd.DataFrame:
@@ -68,7 +69,7 @@ class Agreement:
         from narratives.report.page import render
         from narratives.study.saving import save_results
 
-        affirming = self._tokens.loc[~self._tokens["negated"], "case"]
+        affirming = self._tokens().query("~negated")["case"]
         ranked = self.cases[self.cases["case"].isin(affirming)].sort_values("consensus")
         ranked = ranked.dropna(subset="consensus") if ranked["consensus"].notna().any() else ranked
         extremes = [*ranked["case"].tail(1), *ranked["case"].head(1)]
@@ -95,7 +96,7 @@ class Agreement:
             raise InputError(f"There is no case {case!r}. They are {some(self.cases['case'])}.")
         target = row["target"].iloc[0] if "target" in row else None
         known = isinstance(target, str) and self._relatedness().knows(target)
-        tokens = self._tokens[self._tokens["case"] == str(case)]
+        tokens = self._tokens()[self._tokens()["case"] == str(case)]
         if tokens["negated"].all():
             raise InputError(f"No narrative of case {case!r} affirms a concept. Choose another.")
         return case_matrix(tokens, self._relatedness(), target if known else None)
@@ -137,7 +138,10 @@ def agreement(
         check_folder(Path(out), "agreement", FILES)
     elif cases or figures:
         raise InputError("--case and --figures draw into a folder. Name it with --out.")
-    with remarks() as said:
+    advice = ", or use --tokens words."
+    instead = ". Consensus is of words, and does not depend on it."
+    words = options.get("tokens") == "words"
+    with remarks(lambda text: text.replace(advice, instead) if words else text) as said:
         corpus, tokenizer = prepare(source, dict(options))
         tokens, narratives = tokenizer.tokenize(corpus), corpus.narratives
         table = scores.lexical_consensus(
@@ -149,9 +153,18 @@ def agreement(
         )
         if relatedness is not None or definitions is not None:
             related()
+        # No one word is "lichen planus", and none is negated: a lexicon relates concepts only.
+        if relatedness is None and tokenizer.tokens == "words":
+            chosen = take(TokenOptions, dict(options))
+            reader = Tokenizer("concepts", chosen.lexicon, semantic_types=chosen.semantic_type)
+            terms = cache(partial(reader.tokenize, corpus))
+        else:
+            reader, terms = tokenizer, cache(tokens.copy)
+        if out is not None:
+            terms()  # so that the report repeats its warnings
         by_narrative = correlations = None
         if target is not None:
-            by_narrative = scores.narrative_relatedness(tokens, narratives, target, related())
+            by_narrative = scores.narrative_relatedness(terms(), narratives, target, related())
             table = table.merge(scores.case_relatedness(by_narrative), on="case")
             table["target"] = table.pop("target")
             _warn_of_few_related(by_narrative)
@@ -162,14 +175,14 @@ def agreement(
             correlations = scores.rank_correlations(table, measured, str(means.name))
     settings = {
         "tokens": tokenizer.tokens,
-        "lexicon": tokenizer.lexicon,
+        "lexicon": reader.lexicon,
         "own_table": relatedness is not None,
         "per_vocabulary": per_vocabulary,
         "between_speakers": between_speakers,
         "simulated": is_simulated(corpus),
     }
-    tokens = tokens.join(narratives["case"], on="id")
-    found = Agreement(table, by_narrative, correlations, settings, said, tokens, related)
+    by_case = cache(lambda: terms().join(narratives["case"], on="id"))
+    found = Agreement(table, by_narrative, correlations, settings, said, by_case, related)
     if out is not None:
         found.save(out, cases, figures)
     return found

@@ -53,6 +53,23 @@ def test_a_table_of_relatedness_gives_the_top_scores(run, tmp_path):
     assert "give their cases no scores: basal cell carcinoma, acne" in err
 
 
+def test_with_words_a_target_is_still_matched_whole_and_not_where_it_is_denied(run):
+    words, concepts = (
+        run("--target", "diagnosis", "--tokens", t)[0] for t in ("words", "concepts")
+    )
+    assert words["top_1"][0] == pytest.approx(1)
+    pd.testing.assert_frame_equal(words.filter(like="top_"), concepts.filter(like="top_"))
+    assert words["consensus"][0] < concepts["consensus"][0]
+
+
+def test_with_words_the_report_says_that_its_matrices_rest_on_few_concepts(source, run, tmp_path):
+    source.write_text("case,text\na,Tax returns\na,Tax forms\n")
+    table, err = run("--tokens", "words", "--out", tmp_path / "out")
+    assert table["consensus"].tolist() == [0.5]
+    assert "use --tokens words" not in err
+    assert "covers only 0%" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+
+
 def test_against_gives_both_coefficients_and_the_report_draws_the_extreme_cases(run, tmp_path):
     table, err = run("--against", "sure", "--out", out := tmp_path / "out")
     assert table["mean_sure"].tolist() == [85, 55, 15, 99]
