@@ -12,10 +12,10 @@ from numpy.random import Generator
 from ihmm.finite import FiniteHMM
 from ihmm.kernels import beam, collapsed, counts, draws, evidence, lanes
 from ihmm.limits import check_n_states, most_states
-from ihmm.priors import Gamma, Hyperparameters, Prior, Priors
+from ihmm.paths import sample_paths
+from ihmm.priors import SMALLEST, Gamma, Hyperparameters, Prior, Priors
 from ihmm.sequences import Sequences
 
-SMALLEST = 1e-300  # A hyperparameter that underflowed to 0 could never leave it.
 BEAM_EVERY = 4  # A beam sweep costs several collapsed ones, so this shares the time about evenly.
 
 
@@ -83,9 +83,7 @@ def beam_sweep(state: ChainState, data: Sequences, rng: Generator) -> ChainState
     )
     check_n_states(len(weights) - 1, data.n_words)
     emissions = beam.draw_emissions(state.emission_counts(data), len(weights) - 1, eta, rng)
-    states = beam.sample_paths(
-        transitions, emissions, slices, data.tokens, data.offsets, state.states, rng
-    )
+    states = sample_paths(transitions, emissions, slices, data, state.states, rng)
     return ChainState(*counts.drop_empty(states, weights), state.hyperparameters)
 
 
@@ -127,6 +125,7 @@ def draw_hyperparameters(
     def update(prior: Prior, count: int, log_auxiliary: float) -> float:
         if not isinstance(prior, Gamma):
             return prior
+        # A value that underflowed to 0 could never leave it.
         return max(rng.standard_gamma(prior.shape + count) / (prior.rate - log_auxiliary), SMALLEST)
 
     if isinstance(priors.alpha, Gamma) or isinstance(priors.kappa, Gamma):

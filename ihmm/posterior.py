@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 from numpy.random import Generator
 
 from ihmm import run
@@ -55,10 +55,10 @@ def finish(posterior: Posterior, n_jobs: int | None, on_progress: Callable[[], N
     with Parallel(n_jobs, prefer="threads", batch_size=1) as parallel:
         while waiting := [c for c, r in enumerate(runs) if r.position.n_done < plan.n_sweeps]:
             chosen = sorted(waiting, key=lambda c: runs[c].position.n_done)
-            chosen = chosen[: effective_n_jobs(n_jobs)]
-            stretches = parallel(
-                delayed(run.advance)(runs[c].position, data, plan, STRETCH_SECONDS) for c in chosen
-            )
+            n_workers = effective_n_jobs(n_jobs)
+            chosen = chosen[:n_workers]
+            rest = data, plan, STRETCH_SECONDS, max(min(n_workers, cpu_count()) // len(chosen), 1)
+            stretches = parallel(delayed(run.advance)(runs[c].position, *rest) for c in chosen)
             for c, stretch in zip(chosen, stretches, strict=True):
                 runs[c] = runs[c].followed_by(stretch)
             on_progress()

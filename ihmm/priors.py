@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple
 
+SMALLEST, LARGEST = 1e-100, 1e12  # Past these, products underflow or counts are rounded away.
+
 
 def _is_finite_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
@@ -51,12 +53,11 @@ class Priors(NamedTuple):
 
 def check_prior(name: str, prior: Prior) -> Prior:
     """Return a Gamma as it is and a number as a float, or say why it cannot be a prior."""
-    if isinstance(prior, Gamma):
-        return prior
+    value = prior.shape / prior.rate if isinstance(prior, Gamma) else prior
     may_be_zero = name == "kappa"
-    if _is_finite_number(prior) and (prior > 0 or (may_be_zero and prior == 0)):
-        return float(prior)
-    bound = "of 0 or more" if may_be_zero else "above 0"
+    if _is_finite_number(value) and (SMALLEST <= value <= LARGEST or (may_be_zero and value == 0)):
+        return prior if isinstance(prior, Gamma) else float(prior)
     raise ValueError(
-        f"{name} must be a finite number {bound}, or ihmm.Gamma(shape, rate); got {prior!r}."
+        f"{name} must be {'0, ' * may_be_zero}a number from {SMALLEST:g} to {LARGEST:g}, or an "
+        f"ihmm.Gamma(shape, rate) with such a mean; got {prior!r}."
     )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ihmm import chain, warmup
+from ihmm import chain, paths, warmup
 from ihmm.chain import ChainState
 from ihmm.priors import Hyperparameters, Priors
 from ihmm.sequences import Sequences
@@ -80,8 +80,11 @@ def start(data: Sequences, plan: Plan, rng: Generator) -> Run:
     return Run(Position(state, rng, 0))
 
 
-def advance(position: Position, data: Sequences, plan: Plan, seconds: float) -> Run:
+def advance(
+    position: Position, data: Sequences, plan: Plan, seconds: float, n_threads: int = 1
+) -> Run:
     """Sweep once, and on until the plan is done or the time is up. Return just that stretch."""
+    paths.N_THREADS.set(n_threads)
     state, rng, sweep = position.state, copy.deepcopy(position.rng), position.n_done
     trace, thinned, states = [], {}, []
     deadline = time.monotonic() + seconds

@@ -68,7 +68,7 @@ def summarise(
         emissions / emissions.sum(axis=0),
         _interval(np.array(shapes), rng),
         sizes[1:][order] / matched.size,
-        overlap[:, order],
+        np.ascontiguousarray(overlap[:, order]),  # as it is read back, so that sums are the same
         matched,
         chain_agreement(decoded, chains),
     )

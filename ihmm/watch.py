@@ -13,7 +13,7 @@ from ihmm.posterior import Posterior
 
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.03  # of the time, at most
-MANY_STATES = 100
+MANY_STATES = 150  # The warm-up's splits add about 50 for a while.
 
 
 def finish(

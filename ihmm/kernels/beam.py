@@ -67,6 +67,19 @@ def draw_emissions(counts: np.ndarray, n_states: int, eta: float, rng: Generator
 
 
 @kernel
+def draw_the_rest(emissions: Emissions, rng: Generator) -> None:
+    """Draw all that is undrawn, after which threads can share phi, since none writes to it."""
+    probability, lump, n_undrawn, eta = emissions
+    for v in range(len(probability)):
+        for k in range(len(lump)):
+            if probability[v, k] == UNDRAWN:
+                n_undrawn[k] -= 1
+                share = _beta(eta, eta * n_undrawn[k], rng)
+                probability[v, k] = share * lump[k]
+                lump[k] *= 1.0 - share
+
+
+@kernel
 def sample_paths(
     transitions: np.ndarray,
     emissions: Emissions,
@@ -151,7 +164,7 @@ def _filter(
             state = live[entry]
             if probability[word, state] == UNDRAWN:
                 n_undrawn[state] -= 1
-                share = rng.beta(eta, eta * n_undrawn[state]) if n_undrawn[state] else 1.0
+                share = _beta(eta, eta * n_undrawn[state], rng)
                 probability[word, state] = share * lump[state]
                 lump[state] *= 1.0 - share
             belief[entry] *= probability[word, state]
@@ -161,6 +174,17 @@ def _filter(
         for entry in range(np.uint64(start), end):
             belief[entry] *= scale
     return len(tokens)
+
+
+@kernel
+def _beta(a: float, b: float, rng: Generator) -> float:
+    """A Beta(a, b) draw. Numba's own rejects underflows, and never returns if both are tiny."""
+    if b > 1.0:
+        return rng.beta(a, b)
+    if b == 0.0:
+        return 1.0
+    log_odds = rng.standard_exponential() / a - rng.standard_exponential() / b
+    return 1.0 / (1.0 + np.exp(log_odds) * rng.standard_gamma(b + 1) / rng.standard_gamma(a + 1))
 
 
 @kernel

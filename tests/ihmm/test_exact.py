@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from ihmm import Gamma, InfiniteHMM, chain
+from ihmm import Gamma, InfiniteHMM, chain, paths
 from ihmm.priors import Hyperparameters, Priors
 from ihmm.sequences import Sequences, pack_training
 from tests.checks import exact
@@ -36,6 +36,13 @@ def test_100000_draws_are_within_002_of_the_exact_posterior(priors, kappa, moves
 @pytest.mark.parametrize("moves", ["beam", "all"])
 def test_a_short_run_is_near_the_exact_posterior(moves):
     assert distance([[0, 1], [0], [1]], SAMPLED, 1.0, moves, 12_000) < 0.035
+
+
+@pytest.mark.slow
+def test_paths_drawn_in_blocks_reach_the_exact_posterior(monkeypatch):
+    monkeypatch.setattr(paths, "BLOCK", 2)
+    monkeypatch.setattr(paths, "PHI_A_TOKEN", 1000)
+    assert distance(CORPUS, FIXED, 0.0, "beam", 100_000) < 0.02
 
 
 @pytest.mark.slow

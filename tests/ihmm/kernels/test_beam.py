@@ -58,3 +58,11 @@ def test_emissions_drawn_piece_by_piece_follow_their_dirichlet(rng):
         own = shapes[word, state]
         marginal = stats.beta(own, shapes[:, state].sum() - own)
         assert_follows(np.array(tables)[:, word, state], marginal)
+
+
+@pytest.mark.parametrize(("a", "b"), [(0.3, 0.6), (0.05, 3.0), (1e-4, 3e-4), (1e-100, 2e-100)])
+def test_a_words_share_of_the_lump_has_betas_moments(a, b, rng):
+    shares = np.array([beam._beta(a, b, rng) for _ in range(10_000)])
+    mean = a / (a + b)
+    for values, expected in ((shares, mean), (shares**2, mean * (a + 1) / (a + b + 1))):
+        assert abs(values.mean() - expected) < 4 * values.std() / 100

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from ihmm import ConvergenceWarning, InfiniteHMM
+from tests.checks.fits import quick_fit
+from tests.checks.planted import planted
+
+
+def test_the_table_holds_arvizs_figures_for_what_is_learnt(fitted):
+    import arviz as az
+
+    table, trace = fitted.diagnostics(), fitted.trace_
+    assert dict(trace.sizes) == {"chain": 4, "draw": 100}
+    assert list(table.index) == list(trace)
+    assert "eta" in trace
+    assert "kappa" not in trace
+    assert table.loc["log_joint", "r_hat"] == float(az.rhat(trace)["log_joint"])
+    assert table.loc["eta", "ess_bulk"] == float(az.ess(trace)["eta"])
+    assert fitted.converged_
+
+
+def test_a_constant_has_no_r_hat_or_sample_size():
+    table = quick_fit([[1]]).diagnostics()
+    assert table.loc["n_states", ["r_hat", "ess_bulk", "ess_tail"]].isna().all()
+
+
+def test_one_chain_is_judged_by_its_halves(corpus):
+    model = quick_fit(corpus.train, n_chains=1)
+    assert np.isfinite(model.diagnostics().loc["log_joint", "r_hat"])
+    assert np.isnan(model.agreement_)
+
+
+def test_too_few_draws_are_no_pass(corpus):
+    model = quick_fit(corpus.train, n_warmup=300, n_draws=2)
+    assert model.diagnostics()["r_hat"].isna().all()
+    assert not model.converged_
+
+
+@pytest.mark.parametrize(
+    ("moves", "n_warmup", "advice"), [("beam", 150, 'moves="all"'), ("all", 10, "n_warmup=")]
+)
+def test_chains_that_disagree_give_one_warning_with_advice(moves, n_warmup, advice):
+    model = InfiniteHMM(moves=moves, n_warmup=n_warmup, n_draws=20, random_state=0)
+    with pytest.warns(ConvergenceWarning, match="chains disagree") as caught:
+        model.fit(planted(0, 10, 400, 150).train)
+    assert len(caught) == 1
+    assert advice in str(caught[0].message)
+    assert caught[0].filename == __file__
+    assert not model.converged_

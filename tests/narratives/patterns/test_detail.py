@@ -1,0 +1,64 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import normalized_mutual_info_score
+
+from narratives.errors import InputError
+from narratives.patterns.detail import preset, stock_share
+from narratives.study import fit
+from tests.checks.thoughts import brief_thoughts, recovered
+
+pytestmark = pytest.mark.filterwarnings("ignore::ihmm.ConvergenceWarning")
+
+LEVELS = ("coarse", "medium", "fine")
+
+
+@pytest.fixture
+def phrases(rng):
+    """Pairs of words that always go together, in a random order."""
+    return (2 * rng.integers(200, size=(100, 20, 1)) + [0, 1]).reshape(100, 40).tolist()
+
+
+def test_the_stock_share_counts_pairs_that_go_together(phrases, rng):
+    assert stock_share(phrases) == pytest.approx(20 / 39, abs=0.04)
+    assert stock_share(rng.permutation(np.ravel(phrases)).reshape(100, 40).tolist()) < 0.02
+    assert stock_share([["alone"], []]) == 0
+
+
+def test_stock_phrases_and_size_make_the_priors_stickier(phrases, rng):
+    shuffled = rng.permutation(np.ravel(phrases)).reshape(100, 40).tolist()
+    kappa = preset("medium", phrases)["kappa"]
+    assert kappa > 100 * preset("medium", shuffled)["kappa"]
+    assert preset("medium", 3 * phrases)["kappa"] == pytest.approx(3 * kappa, rel=0.01)
+
+
+def test_a_finer_level_has_weaker_priors(phrases):
+    for name in ("kappa", "eta"):
+        coarse, medium, fine = (preset(level, phrases)[name] for level in LEVELS)
+        assert coarse > medium > fine
+    with pytest.raises(InputError, match="coarse, medium or fine"):
+        preset("finest", phrases)
+
+
+@pytest.mark.parametrize("detail", LEVELS)
+def test_a_thought_of_one_token_is_not_swallowed_by_its_neighbours(detail):
+    sequences, units = brief_thoughts(LEVELS.index(detail))
+    frame = pd.DataFrame({"text": map(" ".join, sequences)})
+    study = fit(frame, tokens="words", detail=detail, chains=2)
+    assert study.model.sequences_ == sequences
+    for unit in (0, 1):
+        assert recovered(units, study.tokens["pattern"].to_numpy(), unit) > 0.8
+
+
+@pytest.mark.slow
+def test_real_words_fall_into_8_to_40_patterns(shared_data):
+    study = fit(shared_data / "dermavqa" / "narratives.csv", tokens="words")
+    shares = study.tokens["pattern"].value_counts(normalize=True)
+    assert 8 <= (shares.cumsum() < 0.95).sum() + 1 <= 40
+
+
+@pytest.mark.slow
+def test_patterns_follow_the_sections_of_clinical_notes(shared_data):
+    study = fit(shared_data / "aci_sections" / "segments.csv", tokens="words")
+    assert len(study.corpus) < len(study.corpus.segments)
+    assert normalized_mutual_info_score(study.tokens["unit"], study.tokens["pattern"]) >= 0.33
