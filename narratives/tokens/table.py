@@ -10,7 +10,7 @@ import pandas as pd
 
 from narratives.corpus import Corpus
 from narratives.tokens.corrections import annotated_units
-from narratives.tokens.speech import COMMA, Word, spoken_words
+from narratives.tokens.speech import Word, spoken_words
 
 
 class Token(NamedTuple):
@@ -45,17 +45,12 @@ def narrative_words(corpus: Corpus) -> Iterator[list[Word]]:
 
 
 def word_tokens(words: list[Word], stop_words: frozenset[str]) -> list[Token]:
-    """The words off the stop list. One that is said twice running counts once."""
-    tokens: list[Token] = []
-    previous = ""
-    for form, text, gap, segment in words:
-        if form not in stop_words:
-            if form == previous and gap <= COMMA:
-                tokens[-1] = tokens[-1]._replace(last=segment)
-            else:
-                tokens.append(Token(form, text, "", "", False, segment, segment))
-        previous = form
-    return tokens
+    """The words off the stop list, repeats included."""
+    return [
+        Token(form, text, "", "", False, segment, segment)
+        for form, text, _, segment in words
+        if form not in stop_words
+    ]
 
 
 def token_table(corpus: Corpus, found: list[Token], units: Mapping[str, str]) -> pd.DataFrame:

@@ -26,7 +26,8 @@ def fit(out, *options, source=EXAMPLES):
 
 @pytest.fixture(scope="module")
 def done(tmp_path_factory):
-    assert fit(out := tmp_path_factory.mktemp("fit"), *QUICK) == 0
+    out = tmp_path_factory.mktemp("fit")
+    assert fit(out, *QUICK) == 0
     return out
 
 

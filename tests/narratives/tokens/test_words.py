@@ -27,7 +27,7 @@ WORDS = Tokenizer("words")
         ("It doesn\u2019t itch", "doesn't itch"),
         ("no not maybe probably might could however", "no not maybe probably might could however"),
         ("Cafe\u0301 Кожа नमस्ते 皮疹。", "café кожа नमस्ते 皮疹"),
-        ("red, uh, red plaque", "red plaque"),
+        ("red, uh, red plaque", "red red plaque"),
         ("red and red. Red", "red red red"),
     ],
 )
@@ -38,7 +38,8 @@ def test_words_are_what_was_said_less_the_noise(tokens_of, text, expected):
 def test_words_keep_their_times_and_annotations(table_of, timed):
     table = table_of(*timed("the Red um red plaque", unit="PRI"), using=WORDS)
     assert table[["text", "start", "end", "segment"]].to_numpy().tolist() == [
-        ["Red", 1, 4, 1],
+        ["Red", 1, 2, 1],
+        ["red", 3, 4, 3],
         ["plaque", 4, 5, 4],
     ]
     assert set(table["concept"]) == {""}
