@@ -134,12 +134,12 @@ def test_the_family_wise_error_is_held_in_simulated_designs(world, uneven, rng):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("uneven", [False, True])
-def test_doubled_odds_are_found_far_more_often_than_by_chance(uneven, rng):
-    tests = (simulate_and_test("shuffled", rng, effect=2.0, uneven=uneven) for _ in range(50))
+@pytest.mark.parametrize(("effect", "uneven"), [(2.0, False), (4.0, True)])
+def test_a_planted_difference_is_mostly_found(effect, uneven, rng):
+    tests = (simulate_and_test("shuffled", rng, effect=effect, uneven=uneven) for _ in range(50))
     found = sum(tested.p_adjusted[0, 1] <= 0.05 for tested in tests)
-    print(f"\ndoubled odds{', uneven lengths' * uneven}: {found} of 50")
-    assert found > (too_many(50) if uneven else 25)
+    print(f"\nodds times {effect:g}{', uneven lengths' * uneven}: {found} of 50")
+    assert found > 25
 
 
 @pytest.fixture(scope="module")
