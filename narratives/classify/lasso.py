@@ -30,12 +30,16 @@ class Lasso(NamedTuple):
         cls, X: sparse.csr_matrix, y: np.ndarray, kinds: np.ndarray, groups: np.ndarray, seed: int
     ) -> tuple[Self, np.ndarray]:
         """The model, and each column's effect on the log odds for one standard deviation."""
-        spreads = np.sqrt(mean_variance_axis(X, axis=0)[1])
+        means, variances = mean_variance_axis(X, axis=0)
+        spreads = np.sqrt(variances)
         scales = _scales(spreads, kinds)
-        scaled = X @ sparse.diags(scales, format="csr")
+        # A column that is nearly constant would vie with the intercept, and stall the solver.
+        shifts = np.where(abs(means) > spreads, means, 0)
+        centred = X - sparse.kron(np.ones((len(y), 1)), sparse.csr_matrix(shifts), "csr")
+        scaled = centred @ sparse.diags(scales, format="csr")
         fitted = cls._solve(scaled, y, cls._choose_c(scaled, y, groups, seed), seed)
         weights = fitted.weights * scales
-        return cls(weights, fitted.intercept), weights * spreads
+        return cls(weights, fitted.intercept - shifts @ weights), weights * spreads
 
     def predict(self, X: sparse.csr_matrix) -> np.ndarray:
         """The probability of the high class."""
@@ -72,7 +76,7 @@ class Lasso(NamedTuple):
             l1_ratio=1,
             solver="liblinear",
             intercept_scaling=100,
-            max_iter=1000,
+            max_iter=20_000,  # Speakers add up to the intercept, which slows the descent.
             random_state=seed,
         )
         with _ONE_AT_A_TIME:

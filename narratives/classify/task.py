@@ -45,6 +45,16 @@ class Task:
     def groups(self) -> np.ndarray:
         return self.narratives["group"].to_numpy()
 
+    @property
+    def summary(self) -> str:
+        """The folds and the classes, in words."""
+        grouped = "not grouped" if self.grouping == "none" else f"grouped by {self.grouping}"
+        (low, high), (n_low, n_high) = self.target.names, self.target.sizes
+        return (
+            f"{len(self.narratives):,} narratives in {self.folds.max() + 1} folds, {grouped}. "
+            f"{self.target.column!r} is {low} in {n_low:,} and {high} in {n_high:,}."
+        )
+
 
 def set_task(
     corpus: Corpus, table: pd.DataFrame, target: Groups, group: str | None, n_folds: int, seed: int
@@ -73,6 +83,12 @@ def set_task(
             "Narratives of one case lie in different folds, so a classifier can score by "
             "recognising the case. These scores do not hold for new cases; --group case gives "
             "those that do."
+        )
+    if group is None and (kept["case"] == "").all():
+        leaks.append(
+            "The narratives have no case, so the folds are not grouped. If several describe one "
+            "image or patient, recognising it inflates the scores: name its column with "
+            "--case-column. If not, say so with --group none."
         )
     columns = {"case": kept["case"], "text": texts, "group": groups, "fold": folds, "high": levels}
     narratives = table.loc[kept.index].assign(**columns)

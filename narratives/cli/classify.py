@@ -71,6 +71,7 @@ def classify(
         progress=True,
         **keywords(tokens, fitting, reading),
     )
+    say(f"{result.task.summary}\n")
     show_scores(result.scores)
     note(f"The results are in {out}. Open {out / 'report.html'}.")
 

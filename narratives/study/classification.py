@@ -88,9 +88,7 @@ def classify(
     table = narrative_table(corpus, tokenizer.tokenize(corpus))
     settings = _with_priors_of(study, settings) if study else settings
     fitting = with_effort(settings, table["tokens"].map(len).sum())
-    make_model(
-        list(table["tokens"]), tokenizer.tokens, fitting
-    )  # It refuses what cannot be fitted.
+    make_model(list(table["tokens"]), tokenizer.tokens, fitting)  # for its refusals
     task = set_task(corpus, table, classes, group, folds, fitting.seed)
     sets = _possible(sets, task, asked=features is not None)
     for message in (*task.left_out, *task.leaks):
@@ -99,12 +97,11 @@ def classify(
     with using_scheduler(fitting.scheduler):
         ready = {ALL: _patterns_of(study, table)} if study else {}
         if fit_once:
-            once = PatternFeatures(tokenizer.tokens, fitting, seed_for(fitting.seed, "ihmm"))
+            once = PatternFeatures(fitting, seed_for(fitting.seed, "ihmm"))
             ready = dict.fromkeys(range(ALL, folds), ready.get(ALL) or once.fit(table))
         validation = cross_validate(
             task,
             [(name, model) for name in sets for model in models],
-            tokens=tokenizer.tokens,
             options=fitting,
             patterns=ready,
             progress=progress,

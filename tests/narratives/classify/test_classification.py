@@ -115,10 +115,13 @@ def test_folds_follow_the_speaker_on_request_with_a_warning_about_cases(study):
     assert (found.predictions.groupby("speaker")["fold"].nunique() == 1).all()
 
 
-def test_without_cases_each_narrative_stands_alone(study):
-    with warnings.catch_warnings(action="error", category=InputWarning):
-        found = classify(study[["id", "text", "correct"]], "correct", **WORDS_ONLY)
+def test_without_cases_each_narrative_stands_alone_with_a_warning_unless_that_was_asked(study):
+    study = study.rename(columns={"case": "image"})
+    with pytest.warns(InputWarning, match="--case-column"):
+        found = classify(study, "correct", **WORDS_ONLY)
     assert (found.task.grouping, len(set(found.task.groups))) == ("none", len(study))
+    with warnings.catch_warnings(action="error", category=InputWarning):
+        classify(study, "correct", group="none", **WORDS_ONLY)
 
 
 @pytest.mark.filterwarnings("ignore::narratives.errors.InputWarning")

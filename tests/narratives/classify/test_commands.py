@@ -17,6 +17,7 @@ def test_classify_then_predict_keep_the_users_text_as_text(study, tmp_path, caps
     options += ["--folds", "2", "--figures", "svg", "--out", str(out := tmp_path / "out")]
     assert main(["classify", str(source), "--target", HOSTILE, *options]) == 0
     printed = capsys.readouterr()
+    assert printed.out.startswith("72 narratives in 2 folds, grouped by case.")
     assert "length (baseline)" in printed.out
     assert "100%" in printed.err
     page = (out / "report.html").read_text(encoding="utf-8")
@@ -53,7 +54,8 @@ def test_a_mistake_exits_2_and_writes_nothing(
 
 
 def test_the_report_lists_the_surest_mistakes_and_every_figure(result, folder, study):
-    assert (folder / "report.html").read_text(encoding="utf-8").count("<img") == 6
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert (page.count("<img"), page.count("&lt;")) == (6, 0)
     flipped = result.predictions.copy()
     flipped["actual"] = flipped["actual"].map({"0": "1", "1": "0"})
     wrong = type(result)(**vars(result) | {"predictions": flipped}).misjudged

@@ -38,6 +38,16 @@ def test_the_lasso_keeps_few_features_and_its_weights_are_log_odds(rng):
     assert np.count_nonzero(weights) < 20
 
 
+@pytest.mark.filterwarnings("error")
+def test_the_lasso_is_not_moved_by_where_a_column_has_its_zero(rng):
+    X = rng.normal(size=(200, 6))
+    y = (X[:, 0] + rng.logistic(size=200) > 0).astype(int)
+    found = []
+    for moved in sparse.csr_matrix(X), sparse.csr_matrix(X + 1000):
+        found.append(Lasso.fit(moved, y, np.full(6, "x"), np.arange(200), 0)[0].predict(moved))
+    np.testing.assert_allclose(*found, atol=0.01)
+
+
 def test_with_nothing_to_learn_the_lasso_gives_the_base_rate():
     y, X = np.arange(40) % 4 == 0, sparse.csr_matrix(np.ones((40, 2)))
     fitted, weights = Lasso.fit(X, y.astype(int), np.full(2, "x"), np.arange(40), 0)
