@@ -39,17 +39,22 @@ def check_missing(missing: Any) -> Matrix:
 
 
 def random_start(labels: Labels, n_terms: int, rank: int, rng: np.random.Generator) -> list[Array]:
-    """Random W, H' and B', in which the topics are dealt out to the classes and lean their way.
+    """W, H' and B', in which the topics are dealt out to the classes and lean their way.
 
     From a uniform start, the unlabelled documents shape the topics before the labels can, and
-    with few labels the predictions are no better than chance.
+    with few labels the predictions are no better than chance. B is not random, or a topic could
+    start with the wrong class. W must be: from an even one, a class's topics stay copies.
     """
     n_classes = len(labels.classes)
     turns = np.arange(max(rank, n_classes))
     dealt = np.zeros((n_classes, rank))
     dealt[turns % n_classes, turns % rank] = 1
-    leanings = labels.one_hot @ dealt + OTHER_TOPICS, np.ones((n_terms, rank)), dealt + OTHER_TOPICS
-    return [leaning * rng.random(leaning.shape) for leaning in leanings]
+    leanings = labels.one_hot @ dealt + OTHER_TOPICS
+    return [
+        leanings * rng.random(leanings.shape),
+        rng.random((n_terms, rank)),
+        dealt + OTHER_TOPICS,
+    ]
 
 
 class SemiSupervisedNMF(ClassifierMixin, TopicModel):
