@@ -68,6 +68,8 @@ class FoldOptions(FitOptions):
         chains: Independent chains. By default 2, or 1 above 50,000 tokens.
         warmup: Sweeps of each chain that are not kept. By default 400, or 150 above 50,000 tokens.
         draws: Sweeps of each chain that are kept. By default 40, or 20 above 50,000 tokens.
+        scheduler: The address of a Dask scheduler. Its workers are sent the ids, tokens, speakers
+            and classes.
     """
 
     detail: Literal["coarse", "medium", "fine"] | None = None  # type: ignore[assignment]

@@ -20,6 +20,8 @@ from narratives.classify.task import Task
 from narratives.options import FitOptions
 
 ALL = -1  # the "fold" that holds nothing out, and gives the classifier that is saved
+# The fits differ too much in length to tell the time that is left.
+_BAR = "{l_bar}{bar}| {n_fmt}/{total_fmt} fits [{elapsed}]"
 
 
 class Block(NamedTuple):
@@ -108,7 +110,7 @@ def _runner(jobs: int, total: int, progress: bool | None) -> Iterator[Callable[.
     """Yield a function that runs a dict of joblib's calls, and counts them on one bar."""
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     shown = watched if progress is None else progress
-    bar = tqdm(total=total, unit="fit", disable=not shown, mininterval=0.2 if watched else 10)
+    bar = tqdm(total=total, bar_format=_BAR, disable=not shown, mininterval=0.2 if watched else 10)
 
     def run(calls: dict[Any, Any], stage: str) -> dict[Any, Any]:
         bar.set_description(stage)
