@@ -15,6 +15,7 @@ from narratives.patterns.groups import Cut, Groups, two_groups
 from narratives.patterns.passages import transcripts
 from narratives.patterns.permutation import permutation_test
 from narratives.patterns.results import Results
+from narratives.patterns.trimming import is_uneven, trimmed_counts
 from narratives.records import from_columns, to_columns
 
 LEVEL, PERMUTATIONS = 0.05, 9999
@@ -89,6 +90,11 @@ class Comparison:
             + f", within {method.within}" * bool(method.within)
             + f", allowing for {' and '.join(filter(None, [', '.join(others), last]))}."
         )
+        if is_uneven(method.mean_lengths):
+            test += (
+                " One group is much longer, so a difference also had to show with that group "
+                "trimmed to the other's lengths; one in the endings may be missed."
+            )
         return [*sentences, test, self.outcome, *self.cautions]
 
     @property
@@ -194,9 +200,10 @@ def compare_groups(
     )
     counts, lengths = results.narrative_counts[rows], results.lengths[rows]
     design = make_design(levels, lengths, cases, speakers)
-    tested = permutation_test(counts, design, permutations, np.random.default_rng(seed))
-
     n = len(results.names)
+    trimmed = trimmed_counts(results.model.matched_draws_, results.lengths, rows, levels, n)
+    tested = permutation_test(counts, design, permutations, np.random.default_rng(seed), trimmed)
+
     totals = [counts[levels == level].sum(axis=0).reshape(n, n) for level in (0, 1)]
     origins, targets = np.indices((n, n))
     columns = {

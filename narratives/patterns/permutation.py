@@ -11,8 +11,9 @@ Permuting that part is exact only in the limit. So where the units are few, the 
 are permuted too, which is exact if they were given at random, and the larger p-value is kept.
 
 Allowing for length can itself make a difference: a narrative that was cut short is unlike one of
-the same length that was finished. So the test is run with and without length, and a transition
-gets the larger p-value, or 1 if the two disagree on its direction.
+the same length that was finished. So the test is run with and without length, and where one group
+is much longer, also with that group trimmed. A transition gets the largest of the p-values, or 1
+if they disagree on its direction.
 """
 
 from typing import NamedTuple
@@ -37,15 +38,25 @@ class Tested(NamedTuple):
 
 
 def permutation_test(
-    counts: sparse.csr_array, design: Design, n_permutations: int, rng: Generator
+    counts: sparse.csr_array,
+    design: Design,
+    n_permutations: int,
+    rng: Generator,
+    trimmed: sparse.csr_array | None = None,
 ) -> Tested:
-    """`counts` is from `sparse_transition_counts`, with a row for each narrative of `design`."""
+    """`counts` is from `sparse_transition_counts`, with a row for each narrative of `design`.
+
+    `trimmed` is the same from `trimmed_counts`.
+    """
     tested = _test(counts, design, n_permutations, rng)
     if design.obstacle:
         return tested
-    blind = _test(counts, design.without_length(), n_permutations, rng)
-    p_values = np.maximum((tested.p, tested.p_adjusted), (blind.p, blind.p_adjusted))
-    return Tested(tested.difference, tested.z, *np.where(tested.z * blind.z > 0, p_values, 1.0))
+    p_values = np.array([tested.p, tested.p_adjusted])
+    for each in [counts] if trimmed is None else [counts, trimmed]:
+        blind = _test(each, design.without_length(), n_permutations, rng)
+        p_values = np.maximum(p_values, (blind.p, blind.p_adjusted))
+        p_values[:, tested.z * blind.z <= 0] = 1
+    return Tested(tested.difference, tested.z, *p_values)
 
 
 def _test(counts: sparse.csr_array, design: Design, n_permutations: int, rng: Generator) -> Tested:

@@ -25,6 +25,15 @@ def false_findings(world, n, rng, **options):
     return sum(tested.p_adjusted.min() <= 0.05 for tested in tests)
 
 
+def found_in_beginnings(study, labels, lengths, rng):
+    """Whether anything is significant when each narrative stops at its entry in `lengths`."""
+    kept = study.tokens["position"].to_numpy() < np.repeat(lengths, study.lengths)
+    known = (study.corpus.narratives[name].to_numpy(str) for name in ("case", "speaker"))
+    draws = study.model.matched_draws_[::4, kept]
+    tested = worlds.compared(draws, labels, lengths, *known, len(study.names), 99, rng)
+    return tested.p_adjusted.min() <= 0.05
+
+
 def design(labels, cases, speakers):
     return make_design(labels, np.full(768, 40), names(cases), names(speakers))
 
@@ -86,6 +95,17 @@ def test_allowing_for_length_makes_no_difference_of_its_own(rng):
     tested = permutation_test(counts, made, 199, rng)
     assert abs(tested.z[0, 0]) > 5
     assert tested.p_adjusted.min() > 0.05
+
+
+def test_missing_endings_pass_for_a_finding_only_without_trimming(rng, monkeypatch):
+    labels, whole = worlds.coin(0.5, rng), worlds.usual_lengths(rng) + 10
+    lengths = np.where(labels, whole, whole // 2)
+    states = worlds.walk(labels, lengths, NOBODY, NOBODY, 3, rng)
+    states[np.cumsum(lengths)[labels == 1] - 1] = 3
+    arguments = states[None], labels, lengths, names(NOBODY), names(NOBODY), 4, 199, rng
+    assert worlds.compared(*arguments).p_adjusted[:, 3].min() > 0.05
+    monkeypatch.setattr(worlds, "trimmed_counts", lambda *_: None)
+    assert worlds.compared(*arguments).p_adjusted[:, 3].min() <= 0.05
 
 
 def test_with_few_units_no_p_value_is_below_that_of_permuting_the_labels(rng):
@@ -168,6 +188,17 @@ def test_the_family_wise_error_is_held_on_a_fit(fitted, cause, rng):
     assert found <= too_many(200)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("share", [0.33, 0.67])
+def test_the_family_wise_error_is_held_when_one_group_is_cut_off(fitted, share, rng):
+    found, cut = 0, np.ceil(share * fitted.lengths).astype(int)
+    for _ in range(200):
+        labels = worlds.coin(0.5, rng)
+        found += found_in_beginnings(fitted, labels, np.where(labels, fitted.lengths, cut), rng)
+    print(f"\na fit, with one group cut to {share:.0%}: {found} of 200")
+    assert found <= too_many(200)
+
+
 @pytest.fixture(scope="module")
 def real(shared_data):
     source = shared_data / "dermavqa" / "narratives.csv"
@@ -177,24 +208,16 @@ def real(shared_data):
 @pytest.mark.slow
 @pytest.mark.parametrize("cause", ["chance", "length", "skill", "first third"])
 def test_the_family_wise_error_is_held_on_real_text(real, cause, rng):
-    cases, speakers = (real.corpus.narratives[name].to_numpy(str) for name in ("case", "speaker"))
+    speakers = real.corpus.narratives["speaker"].factorize()[0]
     whole, logs = real.lengths, np.log1p(real.lengths)
     chances = {
         "length": lambda: expit(3 * (logs - logs.mean()) / logs.std()),
-        "skill": lambda: expit(rng.normal(0, 2, 3))[np.unique(speakers, return_inverse=True)[1]],
+        "skill": lambda: expit(rng.normal(0, 2, 3))[speakers],
     }.get(cause, lambda: 0.5)
     found = 0
     for _ in range(200):
         labels = (rng.random(len(whole)) < chances()).astype(int)
-        lengths, counts = whole, real.narrative_counts
-        if cause == "first third":
-            lengths = np.where(labels, whole, -(-whole // 3))
-            kept = real.tokens["position"].to_numpy() < np.repeat(lengths, whole)
-            draws = real.model.matched_draws_[:, kept]
-            counts = sparse_transition_counts(draws, lengths, len(real.names))
-        rows = np.flatnonzero(counts.sum(axis=1))
-        made = make_design(labels[rows], lengths[rows], cases[rows], speakers[rows])
-        assert not made.obstacle
-        found += permutation_test(counts[rows], made, 99, rng).p_adjusted.min() <= 0.05
+        lengths = np.where(labels, whole, -(-whole // 3)) if cause == "first third" else whole
+        found += found_in_beginnings(real, labels, lengths, rng)
     print(f"\nreal text, {cause}: {found} of 200")
     assert found <= too_many(200)

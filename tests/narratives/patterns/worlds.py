@@ -10,6 +10,7 @@ from scipy.special import expit
 from narratives.patterns.counts import sparse_transition_counts
 from narratives.patterns.design import make_design
 from narratives.patterns.permutation import permutation_test
+from narratives.patterns.trimming import trimmed_counts
 
 CASES, SPEAKERS = np.divmod(np.arange(768), 16)
 NOBODY = np.full(768, -1)
@@ -94,6 +95,14 @@ def simulate_and_test(world, rng, *, uneven=False, effect=1.0, n_states=17, n_pe
     labels, cases, speakers = WORLDS[world](rng)
     lengths = longer_if(labels, rng) if uneven else usual_lengths(rng)
     states = walk(labels, lengths, cases, speakers, n_states, rng, effect)
-    counts = sparse_transition_counts(states[None], lengths, n_states)
-    design = make_design(labels, lengths, names(cases), names(speakers))
-    return permutation_test(counts, design, n_permutations, rng)
+    known = names(cases), names(speakers)
+    return compared(states[None], labels, lengths, *known, n_states, n_permutations, rng)
+
+
+def compared(draws, labels, lengths, cases, speakers, n_states, n_permutations, rng):
+    counts = sparse_transition_counts(draws, lengths, n_states)
+    rows = np.flatnonzero(counts.sum(axis=1))
+    design = make_design(labels[rows], lengths[rows], cases[rows], speakers[rows])
+    assert not design.obstacle
+    trimmed = trimmed_counts(draws, lengths, rows, labels[rows], n_states)
+    return permutation_test(counts[rows], design, n_permutations, rng, trimmed)
