@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ihmm.matching import SMALL
 from ihmm.posterior import Posterior
 from ihmm.priors import Gamma
 from ihmm.run import TRACED
@@ -19,9 +20,12 @@ if TYPE_CHECKING:
     import xarray as xr
 
 FEWEST_DRAWS = 4
+LARGE = 0.02  # of the tokens
 LEAST_AGREEMENT = 0.75
 MOST_LOG_JOINT_GAP = 0.1  # a token
+HARMLESS_LOG_JOINT_GAP = 100  # in all: in a small corpus, one passing state makes as much
 MOST_STATES_GAP = 0.35  # as a share of the mean
+MOST_LARGE_STATES_GAP = 0.15  # as a share of the most
 MOST_SELF_TRANSITIONS_GAP = 0.1
 
 
@@ -69,7 +73,9 @@ def table(posterior: Posterior) -> "pd.DataFrame":
         }
     ).reindex(columns=["mean", "sd", "r_hat", "ess_bulk", "ess_tail"])
     # ArviZ counts every draw of a constant as effective.
-    frame.loc[frame["sd"] == 0, ["r_hat", "ess_bulk", "ess_tail"]] = np.nan
+    frame.loc[frame["sd"] <= 1e-12 * frame["mean"].abs(), ["r_hat", "ess_bulk", "ess_tail"]] = (
+        np.nan
+    )
     return frame.rename_axis("quantity")
 
 
@@ -82,9 +88,14 @@ def disagreements(posterior: Posterior) -> list[str]:
     if posterior.plan.n_draws < FEWEST_DRAWS:
         return found
     values, n_tokens = traces(posterior), len(posterior.data.tokens)
+    # Two thresholds, so that a state which hovers about one of them makes no difference.
+    fewest, most = _count_states(posterior, SMALL).min(), _count_states(posterior, LARGE).max()
+    if most - fewest > max(0.7, MOST_LARGE_STATES_GAP * most):
+        found.append(f"the number of large states ({fewest:.0f} to {most:.0f})")
     states = values["effective_states"]
+    joint_gap = max(MOST_LOG_JOINT_GAP, HARMLESS_LOG_JOINT_GAP / n_tokens)
     for what, draws, most in (
-        ("the log joint probability a token", values["log_joint"] / n_tokens, MOST_LOG_JOINT_GAP),
+        ("the log joint probability a token", values["log_joint"] / n_tokens, joint_gap),
         ("the effective number of states", states, MOST_STATES_GAP * states.mean()),
         ("the share of self-transitions", values["self_transitions"], MOST_SELF_TRANSITIONS_GAP),
     ):
@@ -108,6 +119,13 @@ def complaint(posterior: Posterior) -> str | None:
         f"{who} disagree on {' and on '.join(found)}. {advice}. If they still disagree, the data "
         "allow several groupings: rely only on the states whose stability is high."
     )
+
+
+def _count_states(posterior: Posterior, share: float) -> np.ndarray:
+    """How many states have that share of the tokens, on average in each chain."""
+    least = share * len(posterior.data.tokens)
+    numbers = [np.sum(np.bincount(draw.states) >= least) for draw in posterior.thinned]
+    return np.reshape(numbers, (posterior.plan.n_chains, -1)).mean(axis=1)
 
 
 def _halves(draws: np.ndarray) -> np.ndarray:

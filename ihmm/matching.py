@@ -34,18 +34,18 @@ def find_consensus(decoded: list[np.ndarray], chains: np.ndarray) -> Consensus:
 def relabel(states: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Translate one draw's states into the consensus labels, or LEFT_OVER.
 
-    A state takes the label that most of its tokens have. Where it is the home of several labels,
-    the draw does not tell them apart, and their tokens keep their own. A small state that is no
-    label's home is left over.
+    A label's home is the state most like it, and that state takes the label even if most of its
+    tokens decode to a larger one. Where it is the home of several labels, the draw does not tell
+    them apart, and their tokens keep their own. A state that is no label's home takes the label
+    that most of its tokens have, or is left over if it is small.
     """
     table = _tabulate(labels, states)
     homes = _dice(table).argmax(axis=1)
-    translation = np.tile(table.argmax(axis=0).astype(np.int32), (len(table), 1))
-    is_stray = table.sum(axis=0) < SMALL * len(states)
-    is_stray[homes] = False
-    translation[:, is_stray] = LEFT_OVER
-    translation[np.arange(len(table)), homes] = np.arange(len(table))
-    return translation[labels, states]
+    is_home = homes[:, None] == np.arange(table.shape[1])
+    is_stray = ~is_home.any(axis=0)
+    choices = np.where(is_home | is_stray, table, -1).argmax(axis=0).astype(np.int32)
+    choices[is_stray & (table.sum(axis=0) < SMALL * len(states))] = LEFT_OVER
+    return np.where(homes[labels] == states, labels, choices[states])
 
 
 def chain_agreement(decoded: list[np.ndarray], chains: np.ndarray) -> float:
@@ -81,40 +81,45 @@ def _likeness(first: np.ndarray, second: np.ndarray) -> float:
 def _refine(labels: np.ndarray, decoded: list[np.ndarray], chains: np.ndarray) -> Consensus:
     labels = _renumber(labels)
     for _ in range(MOST_ROUNDS):
-        tables = [_tabulate(labels, states) for states in decoded]
-        groups = _join_confused(tables)
-        tables = [groups @ table for table in tables]
-        overlap = np.array([_dice(table).max(axis=1) for table in tables])
-        sizes = tables[0].sum(axis=1)
+        previous, labels = labels, _join_confused(labels, decoded)[labels]
+        overlap, sizes = _overlap(labels, decoded), np.bincount(labels)
         weakest = np.min([overlap[chains == c].mean(axis=0) for c in np.unique(chains)], axis=0)
         kept = (sizes >= min(SMALL * len(labels), sizes.max())) | (weakest > 0.5)
         votes = np.zeros((len(labels), kept.sum()), np.uint16)
-        for table, states in zip(tables, decoded, strict=True):
-            counts.add_votes(votes, states.astype(np.int32), table[kept].argmax(axis=0))
-        previous, labels = labels, _renumber(votes.argmax(axis=1))
+        for states in decoded:
+            choices = _tabulate(labels, states)[kept].argmax(axis=0)
+            counts.add_votes(votes, states.astype(np.int32), choices)
+        labels = _renumber(votes.argmax(axis=1))
         if np.array_equal(previous, labels):
             break
-    overlap = np.array([_dice(_tabulate(labels, states)).max(axis=1) for states in decoded])
-    return Consensus(labels, overlap)
+    return Consensus(labels, _overlap(labels, decoded))
 
 
-def _join_confused(tables: list[np.ndarray]) -> np.ndarray:
-    """Group the labels whose tokens the draws put into the same states; (group, label) of 0 or 1.
+def _overlap(labels: np.ndarray, decoded: list[np.ndarray]) -> np.ndarray:
+    return np.array([_dice(_tabulate(labels, states)).max(axis=1) for states in decoded])
+
+
+def _join_confused(labels: np.ndarray, decoded: list[np.ndarray]) -> np.ndarray:
+    """Give each label a group, shared by those whose tokens the draws put into the same states.
 
     One chain may cut a state in two where the others do not, or cut it in another way.
     """
-    spread = np.hstack([table / np.sqrt(np.maximum(table.sum(axis=0), 1)) for table in tables])
-    together = spread @ spread.T
-    groups = np.eye(len(together))
-    while len(groups) > 1:
-        products = groups @ together @ groups.T
-        lengths = np.sqrt(np.diag(products))
-        cosines = np.tril(products / np.outer(lengths, lengths), -1)
+    groups = np.arange(labels.max() + 1, dtype=np.int32)
+    together = np.zeros((len(groups), len(groups)))
+    for states in decoded:
+        table = _tabulate(labels, states)
+        together += table / np.maximum(table.sum(axis=0), 1) @ table.T
+    while len(together) > 1:
+        lengths = np.sqrt(np.diag(together))
+        cosines = np.tril(together / np.outer(lengths, lengths), -1)
         gone, kept = np.unravel_index(cosines.argmax(), cosines.shape)
         if cosines[gone, kept] < ALIKE:
             break
-        groups[kept] += groups[gone]
-        groups = np.delete(groups, gone, axis=0)
+        together[kept] += together[gone]
+        together[:, kept] += together[:, gone]
+        together = np.delete(np.delete(together, gone, axis=0), gone, axis=1)
+        groups[groups == gone] = kept
+        groups[groups > gone] -= 1
     return groups
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs
@@ -63,7 +64,8 @@ def finish(posterior: Posterior, n_jobs: int | None, on_progress: Callable[[], N
                 runs[c] = runs[c].followed_by(stretch)
             on_progress()
     thinned = posterior.thinned
-    decoded = _threads(n_jobs)(delayed(decode_draw)(draw, data) for draw in thinned)
+    threads = Parallel(n_jobs, backend="threading")  # These are too short to send to a cluster.
+    decoded = threads(delayed(decode_draw)(draw, data) for draw in thinned)
     rng = np.random.default_rng(posterior.summary_seed)
     posterior.summary = summarise(thinned, decoded, posterior.chains, data, rng)
 
@@ -74,11 +76,8 @@ def log_predictive(posterior: Posterior, new: Sequences, n_jobs: int | None) -> 
     def under(draw: ChainState) -> np.ndarray:
         return mean_parameters(draw.unpacked(), posterior.data).log_likelihoods(new)
 
-    logs = np.array(_threads(n_jobs)(map(delayed(under), posterior.thinned)))
-    top = logs.max(axis=0)
-    return top + np.log(np.exp(logs - top).mean(axis=0))
-
-
-def _threads(n_jobs: int | None) -> Parallel:
-    """For tasks too short to be worth sending to a cluster."""
-    return Parallel(n_jobs, backend="threading")
+    thinned = posterior.thinned
+    logs = Parallel(n_jobs, backend="threading", return_as="generator")(
+        map(delayed(under), thinned)
+    )
+    return reduce(np.logaddexp, logs) - np.log(len(thinned))

@@ -41,7 +41,7 @@ class Plan(NamedTuple):
 
         The stride is a power of two, so a fit that is given more draws has all that it needs.
         """
-        stride = 1 << (self.n_draws // (max(MOST_THINNED // self.n_chains, 2) + 1)).bit_length()
+        stride = 1 << (self.n_draws // (max(MOST_THINNED // self.n_chains, 4) + 1)).bit_length()
         return (draw + 1) % stride == 0
 
 

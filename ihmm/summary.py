@@ -12,6 +12,7 @@ from ihmm.matching import LEFT_OVER, chain_agreement, find_consensus, relabel
 from ihmm.sequences import Sequences
 
 N_MATRICES = 2000  # drawn for the credible intervals
+MOST_CELLS = 20_000_000  # With hundreds of states, fewer matrices are drawn, down to one a draw.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,17 +57,18 @@ def summarise(
     ranks = np.append(order.argsort(), LEFT_OVER)
 
     emissions = np.zeros((data.n_words, n_states))
-    shapes = []
-    for row, draw in zip(matched, thinned, strict=True):
+    transitions = np.zeros((n_states + 1, n_states))
+    shapes = np.empty((len(thinned), *transitions.shape))
+    for row, shape, draw in zip(matched, shapes, thinned, strict=True):
         row[:] = ranks[row]
         regrouped = _regroup(draw, row, n_states)
         emissions += regrouped.emission_counts(data)[:, :-1] + draw.hyperparameters.eta
-        shapes.append(_dirichlet_shapes(regrouped, data))
-    transitions = np.mean([s / s.sum(axis=1, keepdims=True) for s in shapes], axis=0)
+        shape[:] = _dirichlet_shapes(regrouped, data)
+        transitions += shape / shape.sum(axis=1, keepdims=True) / len(thinned)
     return Summary(
         transitions,
         emissions / emissions.sum(axis=0),
-        _interval(np.array(shapes), rng),
+        _interval(shapes, rng),
         sizes[1:][order] / matched.size,
         np.ascontiguousarray(overlap[:, order]),  # as it is read back, so that sums are the same
         matched,
@@ -94,7 +96,7 @@ def _dirichlet_shapes(regrouped: ChainState, data: Sequences) -> np.ndarray:
 
 
 def _interval(shapes: np.ndarray, rng: Generator) -> np.ndarray:
-    repeats = -(-N_MATRICES // len(shapes))
+    repeats = -(-min(N_MATRICES, MOST_CELLS // shapes[0].size + 1) // len(shapes))
     bounds = []
     for row in shapes.swapaxes(0, 1):
         samples = np.repeat(row, repeats, axis=0)

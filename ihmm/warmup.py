@@ -87,8 +87,9 @@ def _best_start(
 def _search(
     state: ChainState, data: Sequences, priors: Priors, sweep: int, rng: Generator
 ) -> ChainState:
-    eta = state.hyperparameters.eta if sweep else search_eta(data)
-    return _sweep(state, data, priors._replace(gamma=1.0, eta=eta), sweep, rng)
+    """A sweep with gamma and eta held where `start` put them."""
+    _, gamma, _, eta = state.hyperparameters
+    return _sweep(state, data, priors._replace(gamma=gamma, eta=eta), sweep, rng)
 
 
 def _sweep(

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -22,6 +24,23 @@ def test_the_table_holds_arvizs_figures_for_what_is_learnt(fitted):
 def test_a_constant_has_no_r_hat_or_sample_size():
     table = quick_fit([[1]]).diagnostics()
     assert table.loc["n_states", ["r_hat", "ess_bulk", "ess_tail"]].isna().all()
+
+
+def test_a_constant_that_rounding_blurs_has_none_either():
+    table = quick_fit([[0, 1, 2] * 70 + [0]], gamma=1e-6, n_warmup=300, n_draws=200).diagnostics()
+    assert table.loc["effective_states", ["r_hat", "ess_bulk"]].isna().all()
+
+
+def test_a_rare_state_that_one_chain_lacks_is_a_disagreement():
+    model = quick_fit([[0, 1] * 200, [2] * 14], n_warmup=300)
+    assert model.converged_
+    thinned = model._posterior.runs[0].thinned
+    thinned |= {n: replace(draw, states=draw.states % 2) for n, draw in thinned.items()}
+    assert not model.converged_
+
+
+def test_many_chains_each_keep_draws_to_compare():
+    assert len(quick_fit([[0, 1]], n_chains=70, n_warmup=0, n_draws=15).matched_draws_) >= 140
 
 
 def test_one_chain_is_judged_by_its_halves(corpus):

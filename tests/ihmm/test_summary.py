@@ -4,7 +4,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ihmm import InfiniteHMM
 from ihmm.chain import ChainState
-from ihmm.matching import LEFT_OVER, chain_agreement
+from ihmm.matching import LEFT_OVER, chain_agreement, relabel
 from ihmm.priors import Hyperparameters
 from ihmm.sequences import Sequences
 from ihmm.summary import summarise
@@ -48,6 +48,11 @@ def test_a_state_that_one_chain_cuts_in_two_stays_whole_and_is_less_stable(rng):
     summary = summary_of([cut] * 5 + [TRUTH] * 15, rng)
     assert (summary.matched == TRUTH).all()
     assert summary.overlap.mean(axis=0) == pytest.approx([1, 0.75 + 0.25 * 2 / 3, 1])
+
+
+def test_a_rare_state_keeps_its_tokens_even_if_most_decode_to_a_larger_one():
+    decoded = np.where((TRUTH == 2) & (np.arange(1000) % 3 > 0), 0, TRUTH).astype(np.int32)
+    assert (relabel(TRUTH, decoded) == TRUTH).all()
 
 
 def test_one_stuck_chain_lowers_the_agreement(rng):
