@@ -48,6 +48,15 @@ def layer_by_layer(
     return layers
 
 
+def chain_through(topics: Sequence[Array]) -> list[Array]:
+    """A chain whose levels come as near as they can to these topics, the finest first."""
+    first, *coarser = (level[: level.shape[1]] for level in topics)  # at most one topic a term
+    layers = [unit_rows(first)[0]]
+    for level in coarser:
+        layers.append(unit_rows(nnls.solve(level, level_topics(layers)[-1]))[0])
+    return layers
+
+
 def forward(X: Matrix, layers: Sequence[Array]) -> list[Level]:
     """Each level's approximation of X."""
     weights = list(accumulate(layers, nnls.solve, initial=X))[1:]

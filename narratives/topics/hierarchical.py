@@ -7,9 +7,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from narratives.topics import nnls
 from narratives.topics.base import TopicModel
-from narratives.topics.chains import Level, backward, forward, layer_by_layer, level_topics, train
+from narratives.topics.chains import Level, backward, chain_through, forward, layer_by_layer, train
 from narratives.topics.descent import (
     Block,
     Factors,
@@ -24,7 +23,6 @@ from narratives.topics.matrices import (
     Matrix,
     mean_squared_length,
     squared_norm,
-    unit_rows,
 )
 from narratives.topics.validation import Seed, check_index, check_rank, check_ranks, check_weight
 
@@ -199,8 +197,5 @@ class NeuralNMF(HierarchicalNMF):
         Fitting layer by layer sees only which topics share documents, not which share terms, and
         training does not lead out of such a grouping.
         """
-        layers = [first]
-        for rank in ranks:
-            (topics,), _ = super()._fit_layers(X, labels, [rank], rng)
-            layers.append(unit_rows(nnls.solve(topics, level_topics(layers)[-1]))[0])
-        return layers
+        fit = super()._fit_layers
+        return chain_through([first, *(fit(X, labels, [rank], rng)[0][0] for rank in ranks)])

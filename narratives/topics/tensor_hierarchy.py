@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import cycle
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,15 @@ from sklearn.utils.validation import check_is_fitted
 from tensorly import cp_to_tensor
 
 from narratives.topics.base import TensorModel
-from narratives.topics.chains import Level, Trained, backward, forward, layer_by_layer, train
+from narratives.topics.chains import (
+    Level,
+    Trained,
+    backward,
+    chain_through,
+    forward,
+    layer_by_layer,
+    train,
+)
 from narratives.topics.descent import Block, Factors, factorise
 from narratives.topics.matrices import Array
 from narratives.topics.stopping import Stopping
@@ -129,20 +138,29 @@ class HierarchicalNCPD(TensorModel):
 class NeuralNCPD(HierarchicalNCPD):
     """Trains the chains of a `HierarchicalNCPD` together, on the error of the tensor itself.
 
-    The NCPD stays fixed. Minimises the sum over the coarser levels of |X - approximation|^2. The
-    arguments and attributes are those of `HierarchicalNCPD`.
+    The NCPD stays fixed. Minimises the sum over the coarser levels of |X - approximation|^2. Every
+    other start comes from a separate NCPD for each level. The arguments and attributes are those
+    of `HierarchicalNCPD`.
     """
 
     def _fit_chains(
         self, tensor: Tensor, ranks: list[int], rng: np.random.Generator, losses: list[float]
     ) -> tuple[list[list[Array]], list[float]]:
-        def attempt(rng: np.random.Generator, stopping: Stopping) -> Trained:
+        def stacked(rng: np.random.Generator, stopping: Stopping) -> list[list[Array]]:
             def once(block: Block, rank: int) -> Factors:
                 return factorise([block], rank, rng, stopping)
 
-            start = [
-                layer for factor in self.factors_ for layer in layer_by_layer(factor.T, ranks, once)
-            ]
+            return [layer_by_layer(factor.T, ranks, once) for factor in self.factors_]
+
+        # Layer-by-layer starts are much alike, and can all lead to the same poor minimum.
+        def separate(rng: np.random.Generator, stopping: Stopping) -> list[list[Array]]:
+            fits = [decompose(tensor, rank, rng, stopping).factors for rank in ranks]
+            return [chain_through([f.T for f in factors]) for factors in zip(*fits, strict=True)]
+
+        starts = cycle([stacked, separate])
+
+        def attempt(rng: np.random.Generator, stopping: Stopping) -> Trained:
+            start = [layer for chain in next(starts)(rng, stopping) for layer in chain]
             return train(partial(neural_loss, tensor, self.factors_), start, stopping)
 
         layers, losses = self._best_start(attempt, rng)

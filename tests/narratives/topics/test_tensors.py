@@ -66,6 +66,14 @@ def test_neural_ncpd_rebuilds_the_tensor_better_than_hierarchical_ncpd(tensor):
     assert neural.errors_[1] < plain.errors_[1] - 0.01
 
 
+@pytest.mark.parametrize("speakers", [2, 6])
+def test_the_coarsest_level_nears_a_direct_fit_even_with_a_short_mode(tensor, speakers):
+    T, options = tensor[..., :speakers], {"n_init": 2, "tol": 1e-5, "random_state": 0}
+    model = NeuralNCPD((4, 3, 1), **options).fit(T)
+    assert [len(topics) for topics in model.topics(1)] == [3, 3, min(speakers, 3)]
+    assert model.errors_[2] < HierarchicalNCPD([1], **options).fit(T).errors_[0] + 0.01
+
+
 def test_the_neural_gradient_matches_finite_differences(tensor, rng, assert_gradient):
     factors = [rng.random((size, 4)) ** 3 for size in tensor.shape]
     layers = [rng.random(shape) ** 2 for size in tensor.shape for shape in [(3, size), (2, 3)]]
