@@ -97,7 +97,7 @@ class Evaluation:
     @property
     def findings(self) -> list[Finding]:
         """What the scores allow one to say."""
-        return findings(self.scores)
+        return findings(self.scores, self.converged)
 
     @property
     def ranked_features(self) -> str:

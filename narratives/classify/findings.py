@@ -1,5 +1,6 @@
 """What a table of scores allows one to say, in words."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -22,11 +23,21 @@ def best_row(scores: pd.DataFrame) -> pd.Series:
     return scores.loc[(rivals if len(rivals) else scores)["auc"].idxmax()]
 
 
-def findings(scores: pd.DataFrame) -> list[Finding]:
-    """Whether the label can be predicted and, if the table tells, whether patterns add to words."""
+def findings(scores: pd.DataFrame, converged: Sequence[bool] = ()) -> list[Finding]:
+    """Whether the label can be predicted and, if the table tells, whether patterns add to words.
+
+    `converged` has a value for each fit of the patterns.
+    """
     found = [_prediction(scores)]
     if {"tfidf", WITH_PATTERNS} <= set(scores["features"]):
         found.append(_beyond_words(scores[scores["features"] == WITH_PATTERNS]))
+    if not (found[-1].clear or all(converged)):
+        text = (
+            f"{len(converged) - sum(converged)} of {len(converged)} fits of the patterns did not "
+            "pass the check of convergence. Their scores are fair, but more --warmup and --draws "
+            "might raise them."
+        )
+        found.append(Finding(text, False))
     speaker_tells = (scores.loc[scores["features"] == "speaker", "auc_low"] > 0.5).any()
     if speaker_tells and any(finding.clear for finding in found):
         text = (

@@ -1,5 +1,6 @@
 """`narratives classify` and `narratives predict`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -72,7 +73,7 @@ def classify(
         **keywords(tokens, fitting, reading),
     )
     say(f"{result.task.summary}\n")
-    show_scores(result.scores)
+    show_scores(result.scores, result.converged)
     note(f"The results are in {out}. Open {out / 'report.html'}.")
 
 
@@ -86,11 +87,11 @@ def predict(folder: Path, input: Path, /, *, reading: Reading = None) -> None:
     emit_csv(study.predict(folder, input, **keywords(reading)))
 
 
-def show_scores(scores: "pd.DataFrame") -> None:
+def show_scores(scores: "pd.DataFrame", converged: Sequence[bool] = ()) -> None:
     """The table, and what it allows one to say."""
     from narratives.classify.findings import findings
     from narratives.report.classification import readable_scores
 
     show(readable_scores(scores))
-    for finding in findings(scores):
+    for finding in findings(scores, converged):
         say(f"\n{finding.text}")

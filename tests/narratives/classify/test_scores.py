@@ -101,6 +101,12 @@ def test_the_findings_claim_no_more_than_the_intervals_allow(strengths, words, c
     assert [finding.clear for finding in found] == clear
 
 
+def test_finding_nothing_is_qualified_if_the_patterns_did_not_converge(rng):
+    nothing, gain = (table_of(rng, tfidf=1, tfidf_ihmm=strength) for strength in (1, 2))
+    assert findings(nothing, [True, False, False])[-1].text.startswith("2 of 3 fits")
+    assert len(findings(nothing, [True])) == len(findings(gain, [False])) == 2
+
+
 def test_the_best_of_many_rows_has_to_clear_a_higher_bar():
     alone = table_of(np.random.default_rng(1), tfidf=0.28)
     among = table_of(np.random.default_rng(1), tfidf=0.28, **{f"set{k}": 0 for k in range(30)})
