@@ -30,7 +30,8 @@ def judge(model: InfiniteHMM) -> Convergence:
     who = "The chains" if n_chains > 1 else "The two halves of the one chain"
     facts = "R-hat cannot be computed."
     if len(r_hat):
-        facts = f"The largest R-hat is {r_hat.max():.2f} ({r_hat.idxmax().replace('_', ' ')}); "
+        worst = r_hat.idxmax().replace("n_states", "number of states").replace("_", " ")
+        facts = f"The largest R-hat is {r_hat.max():.2f} ({worst}); "
         facts += f"under {GOOD_R_HAT} is good."
     if n_chains > 1 and n_draws >= _FEWEST_DRAWS:
         facts += f" Agreement on how the tokens are grouped is {model.agreement_:.2f}, of 1."

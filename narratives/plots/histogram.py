@@ -1,6 +1,7 @@
 """A label's distribution, for all narratives or for two sets of them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,7 +53,7 @@ def draw_histogram(
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.set_title(title, fontsize=9, pad=6 + 13 * n * (n > 1))
     if n > 1:
-        place = {
+        place: dict[str, Any] = {
             "loc": "lower left",
             "bbox_to_anchor": (0, 1),
             "borderaxespad": 0.3,

@@ -76,7 +76,7 @@ def draw_matrices(
             sheet.text(
                 x - 3, y - side / 2 - 2, "from \u2193  to \u2192", 7.5, ha="right", color=GREY
             )
-        _cells(sheet, x, y, cell, matrix, scales[matrix.signed], written)
+        _cells(sheet, x, y, cell, matrix, scales[matrix.signed], bool(written))
     for signed, scale in scales.items():  # Each goes under a panel of its own with none below it.
         own = [k for k, m in enumerate(matrices) if m.signed == signed]
         row, column = divmod(next(k for k in own if k + across >= len(matrices)), across)

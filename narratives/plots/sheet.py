@@ -43,7 +43,7 @@ class Sheet:
 
     def text(self, x: float, y: float, text: str, size: float = 8, **style: Any) -> None:
         """One line, by default starting at x and centred on y."""
-        style = {"ha": "left", "va": "baseline", "clip_on": False, "in_layout": False} | style
+        style = {"ha": "left", "va": "baseline", "clip_on": False, "in_layout": False, **style}
         # Placed by its baseline, so that words with and without descenders line up.
         y += 0.34 * size * (style["va"] == "baseline")
         drawn = _Scaled(x, y, text, fontsize=size, **style)

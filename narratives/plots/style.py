@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
 from pathlib import Path
-from typing import IO, Any, ParamSpec, TypeVar
+from typing import IO, Any, Literal, ParamSpec, TypeVar
 
 import matplotlib as mpl
 import numpy as np
@@ -20,6 +20,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.rcsetup import cycler
 from matplotlib.textpath import text_to_path
 
 from narratives.errors import InputError, InputWarning
@@ -59,7 +60,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.grid": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
+    "axes.prop_cycle": cycler(color=PALETTE),
     "figure.titlesize": 10,
     "legend.frameon": False,
     "legend.fontsize": 8,
@@ -91,9 +92,12 @@ def styled(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     return drawing
 
 
-def new_figure(width: float, height: float, layout: str | None = "constrained") -> Figure:
+def new_figure(
+    width: float, height: float, layout: Literal["constrained"] | None = "constrained"
+) -> Figure:
     """An empty figure, in inches. It needs no closing."""
-    figure = _ShownFigure(figsize=(width, height), layout=layout or "none", facecolor="white")
+    figure = _ShownFigure(figsize=(width, height), facecolor="white")
+    figure.set_layout_engine(layout or "none")
     FigureCanvasAgg(figure)
     return figure
 

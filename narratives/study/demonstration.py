@@ -43,7 +43,7 @@ def demo(out: File, *, seed: int = 0, figures: str | None = None, **options: Any
     study = fit(folder / TRANSCRIPTS, folder, seed=seed, **options)
     study.comparisons[TARGET] = compare(folder, TARGET, seed=seed, figures=figures)
     # The folds fit the patterns five times more, so they take no more sweeps than is usual there.
-    shared = {name: min(options.get(name, most), most) for name, most in USUAL_EFFORT.items()}
+    shared: dict[str, Any] = {k: min(options.get(k, n), n) for k, n in USUAL_EFFORT.items()}
     shared |= {k: options[k] for k in ("moves", "jobs", "scheduler", "progress") if k in options}
     shared |= {"features": _FEATURES, "patterns": study, "figures": figures, "seed": seed}
     classify(study.corpus, TARGET, folder / "classify", **shared)

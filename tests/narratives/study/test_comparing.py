@@ -129,6 +129,7 @@ def test_a_mistake_exits_2_and_changes_nothing(folder, capsys, arguments, messag
     assert (sorted(folder.iterdir()), report(folder)) == before
 
 
+@pytest.mark.usefixtures("few_figures")
 def test_a_users_own_file_is_not_replaced(folder):
     (folder / "compare-correct.csv").write_text("mine")
     with pytest.raises(InputError, match="left as it is"):
