@@ -33,9 +33,9 @@ def findings(scores: pd.DataFrame, converged: Sequence[bool] = ()) -> list[Findi
         found.append(_beyond_words(scores[scores["features"] == WITH_PATTERNS]))
     if not (found[-1].clear or all(converged)):
         text = (
-            f"{len(converged) - sum(converged)} of {len(converged)} fits of the patterns did not "
-            "pass the check of convergence. Their scores are fair, but more --warmup and --draws "
-            "might raise them."
+            f"{len(converged) - sum(converged)} of {len(converged)} fits of the patterns were not "
+            "shown to have converged. Their scores are fair, but more --warmup, --draws and "
+            "--chains might raise them."
         )
         found.append(Finding(text, False))
     speaker_tells = (scores.loc[scores["features"] == "speaker", "auc_low"] > 0.5).any()

@@ -36,7 +36,7 @@ class PatternFeatures(StateFeatures):
         random_state: A seed.
 
     Attributes:
-        converged_: Whether the chains agreed.
+        converged_: Whether there were several chains, and they agreed.
     """
 
     _noun = "pattern"
@@ -64,5 +64,5 @@ class PatternFeatures(StateFeatures):
         self.emissions_ = np.ascontiguousarray(model.emissionprob_.T)
         self.vocabulary_ = [str(word) for word in model.vocabulary_]
         self.names_ = list(names or map(", ".join, telling_tokens(model, 3)))
-        self.converged_ = model.converged_
+        self.converged_ = model.n_chains > 1 and model.converged_
         return self

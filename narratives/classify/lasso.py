@@ -70,18 +70,25 @@ class Lasso(NamedTuple):
     def _solve(cls, X: sparse.csr_matrix, y: np.ndarray, c: float, seed: int) -> Self:
         if not c:
             return cls(np.zeros(X.shape[1]), np.log([y.mean() / (1 - y.mean())]))
-        # liblinear penalises the intercept too, but only by its size over intercept_scaling.
-        model = LogisticRegression(
-            C=c,
-            l1_ratio=1,
-            solver="liblinear",
-            intercept_scaling=100,
-            max_iter=20_000,  # Speakers add up to the intercept, which slows the descent.
-            random_state=seed,
-        )
-        with _ONE_AT_A_TIME:
+        if "alpha" in LogisticRegression().get_params():  # scikit-learn 1.10 retires liblinear.
+            model = LogisticRegression(alpha=1 / c, l1_ratio=1, solver="newton-cd", max_iter=1000)
             model.fit(X, y)
+        else:
+            model = _by_liblinear(X, y, c, seed)
         return cls(model.coef_[0], model.intercept_)
+
+
+def _by_liblinear(X: sparse.csr_matrix, y: np.ndarray, c: float, seed: int) -> LogisticRegression:
+    model = LogisticRegression(
+        C=c,
+        l1_ratio=1,
+        solver="liblinear",
+        intercept_scaling=100,  # The intercept is penalised too, but only by its size over this.
+        max_iter=20_000,  # Speakers add up to the intercept, which slows the descent.
+        random_state=seed,
+    )
+    with _ONE_AT_A_TIME:
+        return model.fit(X, y)
 
 
 def _scales(spreads: np.ndarray, kinds: np.ndarray) -> np.ndarray:

@@ -56,6 +56,7 @@ def test_a_mistake_exits_2_and_writes_nothing(
 def test_the_report_lists_the_surest_mistakes_and_every_figure(result, folder, study):
     page = (folder / "report.html").read_text(encoding="utf-8")
     assert (page.count("<img"), page.count("&lt;")) == (6, 0)
+    assert "With one chain, convergence was not checked." in page
     flipped = result.predictions.copy()
     flipped["actual"] = flipped["actual"].map({"0": "1", "1": "0"})
     wrong = type(result)(**vars(result) | {"predictions": flipped}).misjudged
