@@ -15,6 +15,7 @@ INNER_FOLDS = 5
 _STEPS = np.geomspace(1, 300, 15)  # times the largest C at which no feature enters
 _PATIENCE = 2
 _WIDEST = 10
+_BESIDE_TERMS = 0.5
 # liblinear shuffles with one generator for the whole process, so two fits at once would not repeat.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -96,9 +97,14 @@ def _scales(spreads: np.ndarray, kinds: np.ndarray) -> np.ndarray:
 
     So no kind is penalised for its units. Standardising each column instead would give thousands
     of rare terms the same chance as the few features that most narratives have.
+
+    Patterns and topics are made of the same words as the terms, and repeat them with noise. Beside
+    terms they are therefore penalised twice as much, so that they enter for what terms cannot tell.
     """
     scales = np.zeros(len(spreads))
     for kind in set(kinds):
         if len(varying := spreads[(kinds == kind) & (spreads > 1e-9)]):
             scales[kinds == kind] = 1 / np.sort(varying)[-_WIDEST:].mean()
+    if "term" in kinds:
+        scales[kinds != "term"] *= _BESIDE_TERMS
     return np.where(spreads > 1e-9, scales, 0)
