@@ -10,10 +10,11 @@ from ihmm import posterior as fitting
 from ihmm.diagnostics import ConvergenceWarning
 from ihmm.limits import FEWER_STATES
 from ihmm.posterior import Posterior
+from ihmm.warmup import SPLITS
 
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.03  # of the time, at most
-MANY_STATES = 150  # The warm-up's splits add about 50 for a while.
+MANY_STATES = 150
 
 
 def finish(
@@ -26,7 +27,7 @@ def finish(
     def between_stretches() -> None:
         nonlocal due, many
         show(posterior.n_done)
-        if (n_states := max(run.position.state.n_states for run in posterior.runs)) > many:
+        if (n_states := _most_states(posterior)) > many:
             many = float("inf")
             message = (
                 f"The number of states keeps growing, and has reached {n_states}. Each sweep will "
@@ -45,6 +46,14 @@ def finish(
         save()
         raise
     save()
+
+
+def _most_states(posterior: Posterior) -> int:
+    """Between the warm-up's first two splits, a chain has many spare states by design."""
+    plan = posterior.plan
+    first, second = (int(share * plan.n_warmup) * (plan.moves == "all") for share in SPLITS[:2])
+    positions = (run.position for run in posterior.runs)
+    return max((p.state.n_states for p in positions if not first < p.n_done <= second), default=0)
 
 
 @contextmanager

@@ -9,19 +9,20 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
-from ihmm import Gamma
 from narratives.errors import InputError
 
 _FACTORS = {"coarse": (2.0, 1.6), "medium": (1.0, 1.0), "fine": (0.6, 0.8)}  # of kappa and eta
 _STOCK_LIFT = 50  # A stock pair is this many times as frequent as chance would make it.
-_NO_STOCK, _ALL_STOCK = 0.02, 0.3  # shares typical of simulated HMMs and of written words
+_NO_STOCK = 0.02  # the share that chance gives in a simulated HMM
+_ALL_STOCK = {"concepts": 0.3, "words": 0.1}  # Words have grammar too, which draws states to it.
 
 
-def preset(detail: str, sequences: Sequence[Sequence[str]]) -> dict[str, float | Gamma]:
-    """alpha, gamma, kappa and eta for a corpus."""
+def preset(detail: str, sequences: Sequence[Sequence[str]], tokens: str) -> dict[str, float]:
+    """alpha, gamma, kappa and eta for a corpus of `tokens`, "concepts" or "words"."""
     if detail not in _FACTORS:
         raise InputError(f"--detail is {detail!r}. Choose coarse, medium or fine.")
-    strength = min(max((stock_share(sequences) - _NO_STOCK) / (_ALL_STOCK - _NO_STOCK), 0), 1)
+    excess = max(stock_share(sequences) - _NO_STOCK, 0)
+    strength = min(excess / (_ALL_STOCK[tokens] - _NO_STOCK), 1)
     stickier, broader = _FACTORS[detail]
     kappa = stickier * sum(map(len, sequences)) / 12 * 200 ** (strength - 1)
     eta = broader * 0.05 * 3.6**strength

@@ -36,7 +36,7 @@ def make_model(sequences: list[list[str]], tokens: str, options: FitOptions) -> 
     if not any(sequences):
         hint = " Try --tokens words, or another --lexicon." * (tokens == "concepts")
         raise InputError(f"The narratives hold no {tokens}, so there is nothing to fit.{hint}")
-    priors: dict[str, Any] = preset(options.detail, sequences)
+    priors: dict[str, Any] = preset(options.detail, sequences, tokens)
     for name in priors:
         if (given := getattr(options, name)) is not None:
             priors[name] = parse_prior(name, given) if isinstance(given, str) else given

@@ -63,10 +63,15 @@ def fit(
     model = make_model(sequences, tokenizer.tokens, settings).set_params(progress=progress)
     warn_of_tokenless(corpus, tokens, tokenizer.tokens)
 
-    with using_scheduler(settings.scheduler), refusals_as_input_errors():
+    with using_scheduler(settings.scheduler), refusals_as_input_errors(), warnings.catch_warnings():
+        # The study's verdict says the same below, and names this function's options.
+        warnings.filterwarnings("ignore", ".* disagree on ", ihmm.ConvergenceWarning)
         model = _fit_in(folder, model, sequences, resume) if folder else model.fit(sequences)
     tokens = token_table(model, tokens)
     study = Study(model, corpus, tokenizer, tokens, automatic_names(model, tokens), settings.detail)
+    if (verdict := study.convergence).status == "disagree":
+        message = f"{verdict.headline} {verdict.explanation}"
+        warnings.warn(message, ihmm.ConvergenceWarning, stacklevel=2)
     if folder:
         study.save(folder, figures=figures)
     return study

@@ -77,6 +77,12 @@ def test_a_mistake_exits_2_with_one_message(options, message, tmp_path, capsys):
     assert message in error
 
 
+def test_chains_that_disagree_give_one_warning_in_the_commands_terms(tmp_path, capsys):
+    assert fit(tmp_path, "--tokens", "words", "--warmup", "0", "--draws", "20") == 0
+    (warning,) = (line for line in capsys.readouterr().err.splitlines() if "disagree" in line)
+    assert "--warmup" in warning
+
+
 def test_a_users_file_in_the_folder_is_left_alone(tmp_path, capsys):
     (tmp_path / "tokens.csv").write_text("mine")
     assert fit(tmp_path, *QUICK) == 2

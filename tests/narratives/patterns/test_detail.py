@@ -27,17 +27,17 @@ def test_the_stock_share_counts_pairs_that_go_together(phrases, rng):
 
 def test_stock_phrases_and_size_make_the_priors_stickier(phrases, rng):
     shuffled = rng.permutation(np.ravel(phrases)).reshape(100, 40).tolist()
-    kappa = preset("medium", phrases)["kappa"]
-    assert kappa > 100 * preset("medium", shuffled)["kappa"]
-    assert preset("medium", 3 * phrases)["kappa"] == pytest.approx(3 * kappa, rel=0.01)
+    kappa = preset("medium", phrases, "words")["kappa"]
+    assert kappa > 100 * preset("medium", shuffled, "words")["kappa"]
+    assert preset("medium", 3 * phrases, "words")["kappa"] == pytest.approx(3 * kappa, rel=0.01)
 
 
 def test_a_finer_level_has_weaker_priors(phrases):
     for name in ("kappa", "eta"):
-        coarse, medium, fine = (preset(level, phrases)[name] for level in LEVELS)
+        coarse, medium, fine = (preset(level, phrases, "words")[name] for level in LEVELS)
         assert coarse > medium > fine
     with pytest.raises(InputError, match="coarse, medium or fine"):
-        preset("finest", phrases)
+        preset("finest", phrases, "words")
 
 
 @pytest.mark.parametrize("detail", LEVELS)
@@ -51,8 +51,10 @@ def test_a_thought_of_one_token_is_not_swallowed_by_its_neighbours(detail):
 
 
 @pytest.mark.slow
-def test_real_words_fall_into_8_to_40_patterns(shared_data):
-    study = fit(shared_data / "dermavqa" / "narratives.csv", tokens="words")
+@pytest.mark.filterwarnings("error:The number of states keeps growing")
+@pytest.mark.parametrize("name", ["dermavqa", "replicats"])
+def test_real_words_fall_into_8_to_40_patterns(shared_data, name):
+    study = fit(shared_data / name / "narratives.csv", tokens="words")
     shares = study.tokens["pattern"].value_counts(normalize=True)
     assert 8 <= (shares.cumsum() < 0.95).sum() + 1 <= 40
 
