@@ -32,6 +32,7 @@ class PatternFeatures(StateFeatures):
     """The features of `StateFeatures`, from the patterns that `narratives fit` would find.
 
     Args:
+        tokens: "concepts" or "words", which the priors depend on.
         options: How to fit; by default, `FoldOptions()`. Its seed and jobs are not used.
         random_state: A seed.
 
@@ -41,8 +42,13 @@ class PatternFeatures(StateFeatures):
 
     _noun = "pattern"
 
-    def __init__(self, options: FitOptions | None = None, random_state: int | None = None):
-        self.options, self.random_state = options, random_state
+    def __init__(
+        self,
+        tokens: str = "concepts",
+        options: FitOptions | None = None,
+        random_state: int | None = None,
+    ):
+        self.tokens, self.options, self.random_state = tokens, options, random_state
 
     @classmethod
     def of(cls, model: InfiniteHMM, names: Sequence[str] | None = None) -> Self:
@@ -52,7 +58,7 @@ class PatternFeatures(StateFeatures):
     def _fit_hmm(self, narratives: Narratives) -> float:
         sequences = sequences_in(narratives)
         options = with_effort(self.options or FoldOptions(), sum(map(len, sequences)))
-        model = make_model(sequences, "tokens", replace(options, jobs=1))
+        model = make_model(sequences, self.tokens, replace(options, jobs=1))
         model.set_params(random_state=self.random_state, progress=False)
         with refusals_as_input_errors():
             model.fit(sequences)

@@ -29,20 +29,25 @@ BLOCKS: dict[str, type[Features]] = {  # the slowest first
 
 
 def feature_set(
-    name: str, *, options: FitOptions | None = None, random_state: int | None = None
+    name: str,
+    *,
+    tokens: str = "concepts",
+    options: FitOptions | None = None,
+    random_state: int | None = None,
 ) -> FeatureUnion:
     """An unfitted scikit-learn transformer for a set such as "tfidf+ihmm".
 
-    It takes lists of tokens, or a `narrative_table`. `options` are for the patterns.
+    It takes lists of tokens, or a `narrative_table`. `tokens` and `options` are for the patterns.
     """
     pick([name], SETS, "--features")
-    return FeatureUnion([(b, new_block(b, options, random_state)) for b in name.split("+")])
+    pick([tokens], ("concepts", "words"), "tokens")
+    return FeatureUnion([(b, new_block(b, tokens, options, random_state)) for b in name.split("+")])
 
 
-def new_block(name: str, options: FitOptions | None, seed: int | None) -> Features:
+def new_block(name: str, tokens: str, options: FitOptions | None, seed: int | None) -> Features:
     """An unfitted block, given those of the arguments that it takes."""
     block = BLOCKS[name]()
-    offered = {"options": options, "random_state": seed}
+    offered = {"tokens": tokens, "options": options, "random_state": seed}
     return block.set_params(**{k: v for k, v in offered.items() if k in block.get_params()})
 
 

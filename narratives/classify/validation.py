@@ -44,6 +44,7 @@ def cross_validate(
     task: Task,
     rows: list[tuple[str, str]],
     *,
+    tokens: str,
     options: FitOptions,
     patterns: Mapping[int, Features],
     progress: bool | None,
@@ -53,6 +54,7 @@ def cross_validate(
     Args:
         task: The narratives, their classes and their folds.
         rows: The pairs of a feature set and a classifier.
+        tokens: "concepts" or "words".
         options: How to fit the patterns, with the seed and the jobs.
         patterns: Patterns that are fitted already, by the fold that is to use them.
         progress: Show a bar; by default only in a terminal or a notebook.
@@ -65,7 +67,7 @@ def cross_validate(
         fits = {}
         for name, fold in ((name, fold) for name in names for fold in parts):
             ready = patterns.get(fold) if name == "ihmm" else None
-            new = new_block(name, options, seed_for(options.seed, name, fold))
+            new = new_block(name, tokens, options, seed_for(options.seed, name, fold))
             fits[name, fold] = delayed(_fit_block)(ready or new, table, folds == fold, not ready)
         blocks = run(fits, "Features")
 

@@ -97,11 +97,12 @@ def classify(
     with using_scheduler(fitting.scheduler):
         ready = {ALL: _patterns_of(study, table)} if study else {}
         if fit_once:
-            once = PatternFeatures(fitting, seed_for(fitting.seed, "ihmm"))
+            once = PatternFeatures(tokenizer.tokens, fitting, seed_for(fitting.seed, "ihmm"))
             ready = dict.fromkeys(range(ALL, folds), ready.get(ALL) or once.fit(table))
         validation = cross_validate(
             task,
             [(name, model) for name in sets for model in models],
+            tokens=tokenizer.tokens,
             options=fitting,
             patterns=ready,
             progress=progress,

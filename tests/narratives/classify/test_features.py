@@ -64,7 +64,7 @@ def test_an_empty_narrative_gives_zeros_and_an_unseen_token_tells_nothing():
 
 @pytest.mark.parametrize("name", SETS)
 def test_each_set_is_a_transformer_with_a_name_for_each_column(name, table):
-    features = clone(feature_set(name, options=OPTIONS, random_state=0))
+    features = clone(feature_set(name, tokens="words", options=OPTIONS, random_state=0))
     names = features.fit(table[:40]).get_feature_names_out()
     values = side_by_side([features.transform(table[40:])]).toarray()
     assert values.shape == (len(table) - 40, len(set(names)))
@@ -74,7 +74,7 @@ def test_each_set_is_a_transformer_with_a_name_for_each_column(name, table):
 
 
 def test_patterns_see_order_in_a_pipeline_of_the_users_own(table, study):
-    features = feature_set("ihmm", options=OPTIONS, random_state=0)
+    features = feature_set("ihmm", tokens="words", options=OPTIONS, random_state=0)
     model, folds = make_pipeline(features, LogisticRegression()), GroupKFold(2)
     scores = cross_val_score(model, table, study["correct"], groups=study["case"], cv=folds)
     assert scores.min() > 0.9
