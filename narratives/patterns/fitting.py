@@ -60,6 +60,8 @@ def in_our_terms(message: str) -> str:
     """A message of ihmm's, with the command's options for the estimator's arguments."""
     message = re.sub(r"InfiniteHMM\((eta=[^)]*)\)", lambda m: m[1].replace(",", ""), message)
     message = re.sub(r'\b(alpha|kappa|eta|moves)="?([\w.]*\w)"?', r"--\1 \2", message)
+    message = re.sub(r"^(alpha|gamma|kappa|eta) ", r"--\1 ", message)
+    message = message.replace("an ihmm.Gamma(shape, rate)", 'a prior "Gamma(shape, rate)"')
     for argument, option in _FLAGS.items():
         flag = f"--{option.replace('_', '-')}"
         message = message.replace(f"{argument}=", f"{flag} ").replace(argument, flag)

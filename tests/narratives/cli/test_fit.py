@@ -61,7 +61,8 @@ def test_it_prints_each_pattern_and_takes_the_protocols_options(tmp_path, capsys
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--alpha", "-1"], "alpha must be"),
+        (["--alpha", "-1"], "--alpha must be"),
+        (["--eta", "0"], 'or a prior "Gamma(shape, rate)"'),
         (["--eta", "lots"], "--eta is 'lots'"),
         (["--gamma", "Gamma(0, 1)"], "--gamma is"),
         (["--chains", "0"], "--chains must be"),
@@ -79,7 +80,7 @@ def test_a_mistake_exits_2_with_one_message(options, message, tmp_path, capsys):
 
 def test_chains_that_disagree_give_one_warning_in_the_commands_terms(tmp_path, capsys):
     assert fit(tmp_path, "--tokens", "words", "--warmup", "0", "--draws", "20") == 0
-    (warning,) = (line for line in capsys.readouterr().err.splitlines() if "disagree" in line)
+    (warning,) = (line for line in capsys.readouterr().err.splitlines() if " disagree" in line)
     assert "--warmup" in warning
 
 
