@@ -5,6 +5,7 @@ measures to run only those. Memory is read as Linux reports it.
 """
 
 import argparse
+import logging
 import re
 import subprocess
 import sys
@@ -75,9 +76,10 @@ def row(measure: str, result: str, target: str) -> None:
 
 def sweep() -> None:
     arguments = {"moves": "beam", "n_init_states": 40, "n_chains": 1, "n_draws": 1, "n_jobs": 1}
-    with threadpool_limits(1):
-        theirs = seconds(lambda: peer(40, 10, -np.inf)) / 10
-        own = seconds(lambda: ours(n_warmup=199, **arguments)) / 200
+    works = (lambda: peer(40, 10, -np.inf), lambda: ours(n_warmup=199, **arguments))
+    with threadpool_limits(1):  # in turn, so that a busy spell slows both
+        pairs = [[seconds(work, 1) for work in works] for _ in range(5)]
+    theirs, own = np.median(pairs, axis=0) / (10, 200)
     result = f"{1000 * own:.1f} ms against {1000 * theirs:.0f} ms: {theirs / own:.0f} times faster"
     row("a beam sweep from 40 states, against an hmmlearn iteration", result, "15; aim for 30")
 
@@ -159,6 +161,7 @@ def main() -> None:
     if unknown := set(names) - set(measures):
         parser.error(f"{unknown.pop()} is not one of {', '.join(measures)}")
     warnings.simplefilter("ignore", ConvergenceWarning)
+    logging.getLogger("hmmlearn").setLevel(logging.ERROR)  # It finds 40 states too many.
     InfiniteHMM(n_chains=1, n_warmup=200, n_draws=4).fit([[0, 1] * 30_000])  # compiles the kernels
     row("measure", "result", "target")
     row("---", "---", "---")

@@ -5,25 +5,39 @@ draws its own words and one lump for all the others; a word is broken off the lu
 needed. The pieces of a symmetric Dirichlet are exchangeable, so that order changes nothing.
 """
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.random import Generator
 
 from ihmm.kernels import kernel
-from ihmm.kernels.lanes import WIDTH, above, load, store, where_at_least, zeros
+from ihmm.kernels.lanes import WIDTH, above, add_up, load, store, where_at_least, zeros
 
 UNDRAWN = -1.0
+SMALL_SHAPE = 0.15  # Up to here, one Beta draw by rejection costs less than two Gamma draws.
 
 
 class Emissions(NamedTuple):
     """A partly drawn phi."""
 
-    probability: np.ndarray  # (word, state), UNDRAWN until read
+    probability: np.ndarray  # (word, state), padded for lanes; UNDRAWN until read
     lump: np.ndarray  # each state's mass on its undrawn words
     n_undrawn: np.ndarray
     eta: float
+
+
+class Beliefs(NamedTuple):
+    """The filter's results for a stretch of tokens, in blocks of WIDTH states.
+
+    Token i has the blocks from bounds[i] to bounds[i + 1]: those with a state that it can reach.
+    They are in proportion to its distribution, and do not sum to 1.
+    """
+
+    blocks: np.ndarray  # (block, WIDTH)
+    first_states: np.ndarray  # of each block
+    bounds: np.ndarray
 
 
 @kernel
@@ -44,7 +58,7 @@ def draw_slices(
 def draw_emissions(counts: np.ndarray, n_states: int, eta: float, rng: Generator) -> Emissions:
     """Draw phi where the counts are not 0. States past the counts' columns are new and empty."""
     n_words, n_used = counts.shape
-    probability = np.full((n_words, n_states), UNDRAWN)
+    probability = np.full((n_words, -(-n_states // WIDTH) * WIDTH), UNDRAWN)
     n_undrawn = np.full(n_states, n_words)
     lump = np.ones(n_states)
     totals = np.zeros(n_used)
@@ -87,33 +101,47 @@ def sample_paths(
     tokens: np.ndarray,
     offsets: np.ndarray,
     current: np.ndarray,
+    stretch: int,
     rng: Generator,
 ) -> np.ndarray:
-    """Draw every sequence's states given pi, phi and the slices."""
+    """Draw every sequence's states given pi, phi and the slices.
+
+    Beliefs are held for `stretch` tokens at a time, so a longer sequence costs a second forward
+    pass and no memory.
+    """
     n_states = len(transitions) - 1
     n_blocks = -(-n_states // WIDTH)
-    rows = np.zeros((n_states + 1, n_blocks * WIDTH))
+    rows = np.zeros((n_states + 1, max(n_blocks, 2) * WIDTH))
+    arrivals = np.ones((n_states + 1, n_blocks * WIDTH))  # transposed; the last row ends a sequence
     peaks = np.zeros((n_states + 1, -(-n_blocks // WIDTH) * WIDTH))  # each block's largest entry
     for j in range(n_states + 1):
         for k in range(n_states):
             rows[j, k] = transitions[j, k]
             peaks[j, k // WIDTH] = max(peaks[j, k // WIDTH], transitions[j, k])
+            if j < n_states:
+                arrivals[k, j] = transitions[j, k]
+    longest = np.diff(offsets).max()
+    bounds = np.zeros(min(stretch, longest) + 1, np.int64)
+    room = len(bounds) * n_blocks + 1  # The filter stores a block before it knows that it counts.
+    beliefs = Beliefs(np.empty((room, WIDTH)), np.empty(room, np.int64), bounds)
+    entering = np.zeros((longest // stretch + 2, n_states + 1))  # the belief before each stretch
+    entering[0, n_states] = 1.0
     states = current.copy()
-    # Step i of a sequence holds the states live[bounds[i]:bounds[i + 1]] with their beliefs.
-    # Step 0 is the start row, and step i + 1 belongs to the sequence's token i.
-    live = np.empty(64 * n_states, np.uint32)
-    belief = np.empty(len(live))
-    bounds = np.zeros(np.diff(offsets).max() + 2, np.int64)
-    live[0], belief[0], bounds[1] = n_states, 1.0, 1
     for s in range(len(offsets) - 1):
-        first, last = offsets[s], offsets[s + 1]
-        cuts, words, done = slices[first:last], tokens[first:last], 0
-        while done < len(words):
-            if bounds[done + 1] + n_states > len(live):
-                live, belief = np.concatenate((live, live)), np.concatenate((belief, belief))
-            done = _filter(rows, peaks, emissions, cuts, words, done, live, belief, bounds, rng)
-        if bounds[done] < bounds[done + 1]:  # Else even the current path underflowed: keep it.
-            _sample_backward(rows, cuts, live, belief, bounds, states[first:last], rng)
+        n_parts = -(-(offsets[s + 1] - offsets[s]) // stretch)
+        for visit in range(2 * n_parts - 1):  # out to the last part, and back
+            number = min(visit, 2 * n_parts - 2 - visit)
+            begin = offsets[s] + number * stretch
+            end = min(begin + stretch, offsets[s + 1])
+            cuts, words = slices[begin:end], tokens[begin:end]
+            if not _filter(rows, peaks, emissions, cuts, words, entering, number, beliefs, rng):
+                break  # Even the current path underflowed: keep it.
+            if visit >= n_parts - 1:
+                is_last = number == n_parts - 1
+                following, cut = (
+                    (n_states, 0.0) if is_last else (np.int64(states[end]), slices[end])
+                )
+                _sample_backward(arrivals, cuts, beliefs, following, cut, states[begin:end], rng)
     return states
 
 
@@ -124,61 +152,95 @@ def _filter(
     emissions: Emissions,
     slices: np.ndarray,
     tokens: np.ndarray,
-    begin: int,
-    live: np.ndarray,
-    belief: np.ndarray,
-    bounds: np.ndarray,
+    entering: np.ndarray,
+    number: int,
+    beliefs: Beliefs,
     rng: Generator,
-) -> int:
-    """Filter one sequence from token `begin` until it ends or the buffers fill; return where."""
+) -> bool:
+    """Fill `beliefs` and the next row of `entering`, from row `number`. False on an underflow."""
     probability, lump, n_undrawn, eta = emissions
-    n_states = len(lump)
-    sums = np.empty((1, WIDTH))
+    blocks, first_states, bounds = beliefs
+    # The states that the last token may be in, and their beliefs, which `scale` brings to sum to 1.
+    live, belief = np.empty(len(rows), np.uint64), np.empty(len(rows))
+    n_live, scale = 0, 1.0
+    for k in range(len(rows)):
+        live[n_live], belief[n_live] = k, entering[number, k]
+        n_live += entering[number, k] > 0.0
 
-    def reach(table: np.ndarray, column: int, cut: float, previous: int, start: int) -> int:
-        """Sum the beliefs of the states whose entry clears the cut; return `sums > 0` as bits."""
+    def cleared(table: np.ndarray, entry: Any, column: int, cut: float) -> Any:
+        """One live state's belief, in the lanes where its row clears the cut."""
+        return where_at_least(load(table, live[entry], column), cut, belief[entry])
+
+    def reach(table: np.ndarray, column: int, cut: float, n_live: int) -> Any:
         total = zeros()
-        for entry in range(np.uint64(previous), np.uint64(start)):
-            total = total + where_at_least(load(table, live[entry], column), cut, belief[entry])
-        store(sums, 0, 0, total)
-        return above(total, 0.0)
+        for entry in range(np.uint64(n_live)):
+            total = total + cleared(table, entry, column, cut)
+        return total
 
-    for i in range(begin, len(tokens)):
-        previous, start = bounds[i], bounds[i + 1]
-        if start + n_states > len(live):
-            return i
-        cut, word, end = slices[i], np.uint32(tokens[i]), np.uint64(start)
+    def hold(total: Any, column: int, end: int) -> int:
+        """Store a block if any of its states is reached, and return the new end."""
+        store(blocks, end, 0, total)
+        first_states[np.uint64(end)] = column
+        return end + (above(total, 0.0) != 0)
+
+    for i in range(len(tokens)):
+        cut, word, start = slices[i], np.uint32(tokens[i]), bounds[i]
+        # The largest states come first and are nearly always reached, so they share one loop.
+        first, second, reached = zeros(), zeros(), zeros()
+        for entry in range(np.uint64(n_live)):
+            first = first + cleared(rows, entry, 0, cut)
+            second = second + cleared(rows, entry, WIDTH, cut)
+            reached = reached + cleared(peaks, entry, 0, cut)
+        end = hold(second, WIDTH, hold(first, 0, start))
+        bits = above(reached, 0.0) & ~0b11  # the other blocks that are reached
         for group in range(0, peaks.shape[1], WIDTH):
-            blocks = reach(peaks, group, cut, previous, start)
-            while blocks:
-                column = (group + trailing_zeros(blocks)) * WIDTH
-                blocks &= blocks - 1
-                reached = reach(rows, column, cut, previous, start)
-                while reached:
-                    place = trailing_zeros(reached)
-                    reached &= reached - 1
-                    live[end], belief[end] = column + place, sums[0, np.uint64(place)]
-                    end += np.uint64(1)
-        total = 0.0
-        for entry in range(np.uint64(start), end):
-            state = live[entry]
-            if probability[word, state] == UNDRAWN:
+            if group:
+                bits = above(reach(peaks, group, cut, n_live), 0.0)
+            while bits:
+                column = (group + trailing_zeros(bits)) * WIDTH
+                bits &= bits - 1
+                end = hold(reach(rows, column, cut, n_live), column, end)
+
+        n_live, sums = 0, zeros()
+        for block in range(np.uint64(start), np.uint64(end)):
+            column, total = first_states[block], load(blocks, block, 0)
+            bits = above(total * load(probability, word, column) * -1.0, 0.0)
+            while bits:  # reached, and UNDRAWN
+                state = np.uint64(column + trailing_zeros(bits))
+                bits &= bits - 1
                 n_undrawn[state] -= 1
                 share = _beta(eta, eta * n_undrawn[state], rng)
                 probability[word, state] = share * lump[state]
                 lump[state] *= 1.0 - share
-            belief[entry] *= probability[word, state]
-            total += belief[entry]
-        bounds[i + 2] = np.int64(end) if total > 1e-300 else start
-        scale = 1.0 / total
-        for entry in range(np.uint64(start), end):
-            belief[entry] *= scale
-    return len(tokens)
+            total = total * scale * load(probability, word, column)
+            store(blocks, block, 0, total)
+            sums = sums + total
+            bits = above(total, 0.0)
+            while bits:
+                place, entry = np.uint64(trailing_zeros(bits)), np.uint64(n_live)
+                bits &= bits - 1
+                live[entry], belief[entry] = np.uint64(column) + place, blocks[block, place]
+                n_live += 1
+        chance = add_up(sums)
+        if not chance > 1e-300:
+            return False
+        scale, bounds[i + 1] = 1.0 / chance, end
+
+    for k in range(len(rows)):
+        entering[number + 1, k] = 0.0
+    for n in range(n_live):
+        entering[number + 1, live[n]] = belief[n] * scale
+    return True
 
 
 @kernel
 def _beta(a: float, b: float, rng: Generator) -> float:
     """A Beta(a, b) draw. Numba's own rejects underflows, and never returns if both are tiny."""
+    while a <= SMALL_SHAPE and b >= 2.0:
+        # Propose from Beta(a, 1), and accept with chance (1 - x)^(b - 1) >= 1 - (b - 1) x.
+        x, height = math.exp(-rng.standard_exponential() / a), rng.random()
+        if height < 1.0 - (b - 1.0) * x or height < (1.0 - x) ** (b - 1.0):
+            return x
     if b > 1.0:
         return rng.beta(a, b)
     if b == 0.0:
@@ -189,25 +251,41 @@ def _beta(a: float, b: float, rng: Generator) -> float:
 
 @kernel
 def _sample_backward(
-    rows: np.ndarray,
+    arrivals: np.ndarray,
     slices: np.ndarray,
-    live: np.ndarray,
-    belief: np.ndarray,
-    bounds: np.ndarray,
+    beliefs: Beliefs,
+    following: int,
+    cut: float,
     path: np.ndarray,
     rng: Generator,
 ) -> None:
-    """Fill `path`. A state counts with its belief alone if its move clears the next slice."""
-    following, cut = np.uint32(0), 0.0  # Nothing follows the last token: any state is allowed.
+    """Fill `path`, given the state and the slice that come after it.
+
+    A state counts with its belief alone if its move clears the next slice. A lane is picked first,
+    and then a block.
+    """
+    blocks, first_states, bounds = beliefs
+    sums = np.empty((1, WIDTH))
+
+    def below(whole: float) -> float:
+        threshold = rng.random() * whole
+        return threshold if threshold < whole else 0.0  # A subnormal can round up.
+
     for i in range(len(path) - 1, -1, -1):
-        start, end = np.uint64(bounds[i + 1]), np.uint64(bounds[i + 2])
-        total = 0.0
-        for entry in range(start, end):
-            total += belief[entry] * (rows[live[entry], following] >= cut)
-            belief[entry] = total
-        threshold = rng.random() * total
-        chosen = start
-        for entry in range(start, end):
-            chosen += np.uint64(belief[entry] <= threshold and belief[entry] < total)
-        following, cut = live[chosen], slices[i]
+        start, end = np.uint64(bounds[i]), np.uint64(bounds[i + 1])
+        total = zeros()
+        for block in range(start, end):  # Each lane becomes its running sum over the blocks.
+            moves = load(arrivals, following, first_states[block])
+            total = total + where_at_least(moves, cut, load(blocks, block, 0))
+            store(blocks, block, 0, total)
+        store(sums, 0, 0, total)
+        whole = 0.0
+        for lane in range(WIDTH):
+            whole += sums[0, lane]
+            sums[0, lane] = whole
+        place = np.uint64(trailing_zeros(above(load(sums, 0, 0), below(whole))))
+        threshold, chosen = below(blocks[end - np.uint64(1), place]), start
+        for block in range(start, end):
+            chosen += np.uint64(blocks[block, place] <= threshold)
+        following, cut = first_states[chosen] + np.int64(place), slices[i]
         path[i] = following

@@ -107,13 +107,13 @@ def add_up(typing: Any, values: Any) -> Any:
 
 @intrinsic
 def where_at_least(typing: Any, values: Any, cut: Any, result: Any) -> Any:
-    """`result` in the lanes where values >= cut, and 0 in the others."""
+    """`result`, a float or lanes, where values >= cut, and 0 in the other lanes."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         values, cut, result = (_spread(builder, value) for value in arguments)
         return builder.select(builder.fcmp_ordered(">=", values, cut), result, _VECTOR(None))
 
-    return _LANES(_LANES, types.float64, types.float64), generate
+    return _LANES(_LANES, types.float64, _LANES if result == _LANES else types.float64), generate
 
 
 @intrinsic

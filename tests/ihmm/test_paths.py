@@ -41,7 +41,7 @@ def test_phi_drawn_whole_is_dirichlet(rng):
     counts, drawn = np.array([[3], [0], [0], [1]], np.int32), []
     for _ in range(3000):
         beam.draw_the_rest(emissions := beam.draw_emissions(counts, 2, 0.4, rng), rng)
-        drawn.append(emissions.probability)
+        drawn.append(emissions.probability[:, :2])
     drawn, shapes = np.array(drawn), np.c_[counts, np.zeros(4)] + 0.4
     np.testing.assert_allclose(drawn.sum(axis=1), 1)
     for (word, state), shape in np.ndenumerate(shapes):
