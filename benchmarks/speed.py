@@ -12,6 +12,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +77,11 @@ def row(measure: str, result: str, target: str) -> None:
 
 def sweep() -> None:
     arguments = {"moves": "beam", "n_init_states": 40, "n_chains": 1, "n_draws": 1, "n_jobs": 1}
-    works = (lambda: peer(40, 10, -np.inf), lambda: ours(n_warmup=199, **arguments))
+    works = [partial(peer, 40, n, -np.inf) for n in (1, 11)]
+    works += [partial(ours, n_warmup=n, **arguments) for n in (0, 200)]
     with threadpool_limits(1):  # in turn, so that a busy spell slows both
-        pairs = [[seconds(work, 1) for work in works] for _ in range(5)]
-    theirs, own = np.median(pairs, axis=0) / (10, 200)
+        times = np.median([[seconds(work, 1) for work in works] for _ in range(5)], axis=0)
+    theirs, own = (times[1] - times[0]) / 10, (times[3] - times[2]) / 200
     result = f"{1000 * own:.1f} ms against {1000 * theirs:.0f} ms: {theirs / own:.0f} times faster"
     row("a beam sweep from 40 states, against an hmmlearn iteration", result, "15; aim for 30")
 
@@ -95,7 +97,7 @@ def default() -> None:
 def protocol() -> None:
     for moves in ("beam", "all"):
         arguments = {"moves": moves, "n_chains": 20, "n_warmup": 1800, "n_jobs": 2}
-        spent, found = point(lambda: ours(**arguments))  # noqa: B023 (called at once)
+        spent, found = point(partial(ours, **arguments))
         result = f"{spent:.0f} s; accuracy {found:.2f}"
         row(f'20 chains of 2,000 sweeps, `moves="{moves}"`', result, "300 s")
 

@@ -111,19 +111,11 @@ def sample_paths(
     """
     n_states = len(transitions) - 1
     n_blocks = -(-n_states // WIDTH)
-    rows = np.zeros((n_states + 1, max(n_blocks, 2) * WIDTH))
-    arrivals = np.ones((n_states + 1, n_blocks * WIDTH))  # transposed; the last row ends a sequence
-    peaks = np.zeros((n_states + 1, -(-n_blocks // WIDTH) * WIDTH))  # each block's largest entry
-    for j in range(n_states + 1):
-        for k in range(n_states):
-            rows[j, k] = transitions[j, k]
-            peaks[j, k // WIDTH] = max(peaks[j, k // WIDTH], transitions[j, k])
-            if j < n_states:
-                arrivals[k, j] = transitions[j, k]
+    rows, peaks, arrivals = _lay_out(transitions)
     longest = np.diff(offsets).max()
     bounds = np.zeros(min(stretch, longest) + 1, np.int64)
     room = len(bounds) * n_blocks + 1  # The filter stores a block before it knows that it counts.
-    beliefs = Beliefs(np.empty((room, WIDTH)), np.empty(room, np.int64), bounds)
+    beliefs = Beliefs(_aligned_zeros(room, WIDTH), np.empty(room, np.int64), bounds)
     entering = np.zeros((longest // stretch + 2, n_states + 1))  # the belief before each stretch
     entering[0, n_states] = 1.0
     states = current.copy()
@@ -139,10 +131,41 @@ def sample_paths(
             if visit >= n_parts - 1:
                 is_last = number == n_parts - 1
                 following, cut = (
-                    (n_states, 0.0) if is_last else (np.int64(states[end]), slices[end])
+                    (n_states, 0.0) if is_last else (states[end], slices[end])
                 )
                 _sample_backward(arrivals, cuts, beliefs, following, cut, states[begin:end], rng)
     return states
+
+
+@kernel
+def _lay_out(transitions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """pi padded for lanes; the peaks of its rows; and its transpose, with a last row of ones.
+
+    peaks[j, b] is row j's largest entry in block b, from the fourth block on, and peaks[j, 0] is
+    the largest of those.
+    """
+    n_states = len(transitions) - 1
+    n_blocks = -(-n_states // WIDTH)
+    rows = _aligned_zeros(n_states + 1, max(n_blocks, 3) * WIDTH)
+    peaks = _aligned_zeros(n_states + 1, -(-n_blocks // WIDTH) * WIDTH)
+    arrivals = np.ones((n_states + 1, n_blocks * WIDTH))
+    for j in range(n_states + 1):
+        for k in range(n_states):
+            rows[j, k] = transitions[j, k]
+            if j < n_states:
+                arrivals[k, j] = transitions[j, k]
+            if k >= 3 * WIDTH:
+                peaks[j, k // WIDTH] = max(peaks[j, k // WIDTH], transitions[j, k])
+                peaks[j, 0] = max(peaks[j, 0], transitions[j, k])
+    return rows, peaks, arrivals
+
+
+@kernel
+def _aligned_zeros(n_rows: int, n_columns: int) -> np.ndarray:
+    """A table that starts on a cache line, so that no load of lanes straddles two."""
+    memory = np.zeros(n_rows * n_columns + 8)
+    skip = -np.int64(memory.ctypes.data) % 64 // 8
+    return memory[skip : skip + n_rows * n_columns].reshape(n_rows, n_columns)
 
 
 @kernel
@@ -160,21 +183,24 @@ def _filter(
     """Fill `beliefs` and the next row of `entering`, from row `number`. False on an underflow."""
     probability, lump, n_undrawn, eta = emissions
     blocks, first_states, bounds = beliefs
-    # The states that the last token may be in, and their beliefs, which `scale` brings to sum to 1.
-    live, belief = np.empty(len(rows), np.uint64), np.empty(len(rows))
-    n_live, scale = 0, 1.0
+    # The states that the last token may be in, as bits. Their beliefs times `scale` sum to 1.
+    live, belief = np.zeros(len(rows) // 64 + 1, np.int64), np.empty((1, len(rows) + WIDTH))
+    scale = 1.0
     for k in range(len(rows)):
-        live[n_live], belief[n_live] = k, entering[number, k]
-        n_live += entering[number, k] > 0.0
+        belief[0, k] = entering[number, k]
+        live[k // 64] |= np.int64(entering[number, k] > 0.0) << k % 64
 
-    def cleared(table: np.ndarray, entry: Any, column: int, cut: float) -> Any:
-        """One live state's belief, in the lanes where its row clears the cut."""
-        return where_at_least(load(table, live[entry], column), cut, belief[entry])
+    def cleared(table: np.ndarray, state: Any, column: int, cut: float) -> Any:
+        """A state's belief, in the lanes where its row clears the cut."""
+        return where_at_least(load(table, state, column), cut, belief[0, state])
 
-    def reach(table: np.ndarray, column: int, cut: float, n_live: int) -> Any:
+    def reach(table: np.ndarray, column: int, cut: float) -> Any:
         total = zeros()
-        for entry in range(np.uint64(n_live)):
-            total = total + cleared(table, entry, column, cut)
+        for n in range(len(live)):
+            bits = live[n]
+            while bits:
+                state, bits = np.uint64(64 * n + trailing_zeros(bits)), bits & (bits - 1)
+                total = total + cleared(table, state, column, cut)
         return total
 
     def hold(total: Any, column: int, end: int) -> int:
@@ -186,50 +212,46 @@ def _filter(
     for i in range(len(tokens)):
         cut, word, start = slices[i], np.uint32(tokens[i]), bounds[i]
         # The largest states come first and are nearly always reached, so they share one loop.
-        first, second, reached = zeros(), zeros(), zeros()
-        for entry in range(np.uint64(n_live)):
-            first = first + cleared(rows, entry, 0, cut)
-            second = second + cleared(rows, entry, WIDTH, cut)
-            reached = reached + cleared(peaks, entry, 0, cut)
-        end = hold(second, WIDTH, hold(first, 0, start))
-        bits = above(reached, 0.0) & ~0b11  # the other blocks that are reached
-        for group in range(0, peaks.shape[1], WIDTH):
-            if group:
-                bits = above(reach(peaks, group, cut, n_live), 0.0)
+        first, second, third, goes_further = zeros(), zeros(), zeros(), False
+        for n in range(len(live)):
+            bits = live[n]
             while bits:
-                column = (group + trailing_zeros(bits)) * WIDTH
-                bits &= bits - 1
-                end = hold(reach(rows, column, cut, n_live), column, end)
+                state, bits = np.uint64(64 * n + trailing_zeros(bits)), bits & (bits - 1)
+                first = first + cleared(rows, state, 0, cut)
+                second = second + cleared(rows, state, WIDTH, cut)
+                third = third + cleared(rows, state, 2 * WIDTH, cut)
+                goes_further |= peaks[state, 0] >= cut
+        end = hold(third, 2 * WIDTH, hold(second, WIDTH, hold(first, 0, start)))
+        for group in range(0, peaks.shape[1] if goes_further else 0, WIDTH):
+            bits = above(reach(peaks, group, cut), 0.0) & ~np.int64(group == 0)
+            while bits:
+                column, bits = (group + trailing_zeros(bits)) * WIDTH, bits & (bits - 1)
+                end = hold(reach(rows, column, cut), column, end)
 
-        n_live, sums = 0, zeros()
+        sums = zeros()
+        for n in range(len(live)):
+            live[n] = 0
         for block in range(np.uint64(start), np.uint64(end)):
             column, total = first_states[block], load(blocks, block, 0)
             bits = above(total * load(probability, word, column) * -1.0, 0.0)
             while bits:  # reached, and UNDRAWN
-                state = np.uint64(column + trailing_zeros(bits))
-                bits &= bits - 1
+                state, bits = np.uint64(column + trailing_zeros(bits)), bits & (bits - 1)
                 n_undrawn[state] -= 1
                 share = _beta(eta, eta * n_undrawn[state], rng)
                 probability[word, state] = share * lump[state]
                 lump[state] *= 1.0 - share
             total = total * scale * load(probability, word, column)
             store(blocks, block, 0, total)
+            store(belief, 0, column, total)
+            live[np.uint64(column >> 6)] |= above(total, 0.0) << (column & 63)
             sums = sums + total
-            bits = above(total, 0.0)
-            while bits:
-                place, entry = np.uint64(trailing_zeros(bits)), np.uint64(n_live)
-                bits &= bits - 1
-                live[entry], belief[entry] = np.uint64(column) + place, blocks[block, place]
-                n_live += 1
         chance = add_up(sums)
         if not chance > 1e-300:
             return False
         scale, bounds[i + 1] = 1.0 / chance, end
 
     for k in range(len(rows)):
-        entering[number + 1, k] = 0.0
-    for n in range(n_live):
-        entering[number + 1, live[n]] = belief[n] * scale
+        entering[number + 1, k] = belief[0, k] * scale if live[k // 64] >> k % 64 & 1 else 0.0
     return True
 
 

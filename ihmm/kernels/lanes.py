@@ -52,7 +52,8 @@ def _define(operation: Callable[[Any, Any], Any], instruction: str) -> None:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         operands = [_spread(builder, value) for value in arguments]
-        return getattr(builder, instruction)(*operands, flags=["contract"])
+        # Ignoring the sign of 0 lets `total + where_at_least(...)` become one masked addition.
+        return getattr(builder, instruction)(*operands, flags=["contract", "nsz"])
 
     type_callable(operation)(lambda context: result)
     for second in (Lanes, types.float64):

@@ -23,7 +23,7 @@ def test_a_slice_is_uniform_below_its_move(rng):
 
 
 @pytest.mark.parametrize(
-    ("n_states", "length", "stretch"), [(3, 4, 9), (4, 5, 2), (20, 3, 3), (50, 3, 1), (270, 2, 9)]
+    ("n_states", "length", "stretch"), [(3, 4, 9), (4, 5, 2), (20, 3, 3), (70, 3, 1), (270, 2, 9)]
 )
 def test_paths_are_drawn_in_proportion_to_emissions_among_those_allowed(
     n_states, length, stretch, rng
