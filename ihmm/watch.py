@@ -20,7 +20,8 @@ MANY_STATES = 150
 def finish(
     posterior: Posterior, n_jobs: int | None, progress: bool | None, save: Callable[[], None]
 ) -> None:
-    """Run the fit to its end. `save` is called now and then, on Ctrl-C, and when it is done."""
+    """Run the fit to its end. `save` is called first, now and then, on Ctrl-C, and last."""
+    save()  # The first write imports much, which would hold up Ctrl-C and space out the others.
     due = time.monotonic() + CHECKPOINT_SECONDS
     many = max(MANY_STATES, 1.5 * posterior.plan.n_init_states)
 

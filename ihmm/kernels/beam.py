@@ -130,9 +130,7 @@ def sample_paths(
                 break  # Even the current path underflowed: keep it.
             if visit >= n_parts - 1:
                 is_last = number == n_parts - 1
-                following, cut = (
-                    (n_states, 0.0) if is_last else (states[end], slices[end])
-                )
+                following, cut = (n_states, 0.0) if is_last else (states[end], slices[end])
                 _sample_backward(arrivals, cuts, beliefs, following, cut, states[begin:end], rng)
     return states
 

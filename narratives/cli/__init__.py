@@ -1,5 +1,7 @@
 """The `narratives` command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -54,6 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt as stop:
         note(" ".join(["Stopped.", *getattr(stop, "__notes__", ())]))
+        atexit.register(gc.freeze)  # Collecting Numba's objects would take most of a second.
         return 130
     except BrokenPipeError:  # The reader, such as head, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -41,6 +42,14 @@ def test_ctrl_c_keeps_the_work_in_the_model_and_its_checkpoint(
     for stopped in (model, load(tmp_path / "fit.nc")):
         assert stopped._posterior.n_done == n_stretches
         assert_same_fit(stopped.resume(), whole)
+
+
+def test_a_crash_in_the_first_sweep_leaves_a_checkpoint(corpus, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(run, "advance", Mock(side_effect=MemoryError))
+        with pytest.raises(MemoryError):
+            InfiniteHMM(**SETTINGS).fit(corpus.train, checkpoint=tmp_path / "fit.nc")
+    assert_same_fit(load(tmp_path / "fit.nc").resume(), quick_fit(corpus.train, **SETTINGS))
 
 
 def test_more_draws_give_the_fit_that_had_them_from_the_start(corpus, tmp_path):

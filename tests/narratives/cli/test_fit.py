@@ -3,8 +3,8 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
+from subprocess import PIPE
 
 import numpy as np
 import pandas as pd
@@ -110,20 +110,20 @@ def test_resuming_with_other_settings_or_narratives_is_refused(done, tmp_path, c
 @pytest.mark.parametrize(("name", "code"), [("SIGKILL", -9), ("SIGINT", 130)])
 def test_a_stopped_command_resumes_to_the_uninterrupted_result(name, code, tmp_path):
     options = [{"40": "1500"}.get(word, word) for word in QUICK]
-    # The command as it is, but for a pause after the first checkpoint, which comes at once.
+    # The command as it is, but for a pause after the second checkpoint, which comes at once.
     program = (
         "import sys, time, ihmm.watch, ihmm.posterior, narratives.cli, signal\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "ihmm.watch.CHECKPOINT_SECONDS, ihmm.posterior.STRETCH_SECONDS = 0, 0.02\n"
-        "save, pauses = ihmm.InfiniteHMM.save, iter([600])\n"
-        "ihmm.InfiniteHMM.save = lambda *a: (save(*a), time.sleep(next(pauses, 0)))\n"
+        "save, pauses = ihmm.InfiniteHMM.save, iter([0, 600])\n"
+        "pause = lambda seconds: (print('saved', flush=True), time.sleep(seconds))\n"
+        "ihmm.InfiniteHMM.save = lambda *a: (save(*a), pause(next(pauses, 0)))\n"
         "sys.exit(narratives.cli.main())"
     )
     out = tmp_path / "stopped"
     command = [sys.executable, "-c", program, "fit", EXAMPLES, "--out", out, *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        while process.poll() is None and not (out / "checkpoint.nc").exists():
-            time.sleep(0.05)
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process:
+        assert [process.stdout.readline() for _ in range(2)] == ["saved\n"] * 2
         process.send_signal(getattr(signal, name))
         assert "Traceback" not in process.communicate()[1]
     assert process.returncode == code
