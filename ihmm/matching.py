@@ -84,7 +84,7 @@ def _refine(labels: np.ndarray, decoded: list[np.ndarray], chains: np.ndarray) -
         previous, labels = labels, _join_confused(labels, decoded)[labels]
         overlap, sizes = _overlap(labels, decoded), np.bincount(labels)
         weakest = np.min([overlap[chains == c].mean(axis=0) for c in np.unique(chains)], axis=0)
-        kept = (sizes >= min(SMALL * len(labels), sizes.max())) | (weakest > 0.5)
+        kept = (sizes >= min(SMALL * len(labels), int(sizes.max()))) | (weakest > 0.5)
         votes = np.zeros((len(labels), kept.sum()), np.uint16)
         for states in decoded:
             choices = _tabulate(labels, states)[kept].argmax(axis=0)

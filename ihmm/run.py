@@ -109,7 +109,7 @@ def measure(state: ChainState, data: Sequences) -> tuple[float, ...]:
     """The quantities of TRACED. None depends on how the states are numbered."""
     moves = state.transition_counts(data)
     shares = moves.sum(axis=0) / len(data.tokens)
-    effective_states = np.exp(-shares @ np.log(shares))
+    effective_states = float(np.exp(-shares @ np.log(shares)))
     self_transitions = moves.trace() / max(moves[:-1].sum(), 1)
     log_joint = chain.log_joint(state, data)
     return log_joint, state.n_states, effective_states, self_transitions, *state.hyperparameters

@@ -60,7 +60,7 @@ def assign_folds(levels: np.ndarray, groups: np.ndarray, n_folds: int, seed: int
     both classes to train on, if any of the attempts achieves that.
     """
     n_groups = len(set(groups))
-    n_folds = max(2, min(n_folds, n_groups, np.bincount(levels).min()))
+    n_folds = max(2, min(n_folds, n_groups, int(np.bincount(levels).min())))
     folds = np.zeros(len(levels), np.int64)
     for state in np.random.default_rng(seed).integers(2**31, size=_ATTEMPTS).tolist():
         settings = {"n_splits": n_folds, "shuffle": True, "random_state": state}
