@@ -9,6 +9,7 @@ import time
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 
 from narratives.cli.classify import show_scores
 from narratives.study import classify, fit
@@ -30,14 +31,17 @@ def count_false_findings(n_shuffles: int, jobs: int) -> None:
     rng = np.random.default_rng(0)
     table = simulate_study(rng, n_physicians=8, n_images=24)
     options = {"patterns": fit(table, chains=2, warmup=400, draws=40, jobs=jobs), "jobs": jobs}
-    said, aucs = np.zeros(2, int), []
+    said, tables = np.zeros(2, int), []
     for seed in range(n_shuffles):
         table["correct"] = rng.permutation(table["correct"])
         features = "tfidf,tfidf+ihmm,length"
         result = classify(table, "correct", features=features, fit_once=True, seed=seed, **options)
         said += [finding.clear for finding in result.findings[:2]]
-        aucs += list(result.scores["auc"])
-    print(f"In {n_shuffles} shuffles the AUC was {np.mean(aucs):.3f} (sd {np.std(aucs):.3f}).")
+        tables.append(result.scores)
+    for name, rows in pd.concat(tables).groupby("classifier"):
+        above, below = (rows["auc_low"] > 0.5).mean(), (rows["auc_high"] < 0.5).mean()
+        print(f"{name}: the AUC was {rows['auc'].mean():.3f} (sd {rows['auc'].std():.3f}).")
+        print(f"  Its interval lay above 0.5 in {above:.1%} of the rows, and below in {below:.1%}.")
     print(f"The best row beat the baseline in {said[0]}, and patterns added to words in {said[1]}.")
 
 

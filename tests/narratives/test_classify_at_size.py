@@ -21,10 +21,12 @@ def test_order_is_seen():
 
 
 def test_random_labels_score_as_chance():
-    study = ordered_study(1)
-    study["correct"] = np.random.default_rng(1).permutation(study["correct"])
-    aucs = aucs_of(study, "tfidf,ihmm,tfidf+lda+ihmm,length,speaker")
-    assert (aucs - 0.5).abs().max(axis=None) < 0.07
+    """A leak moves the mean. One shuffle cannot show that, as its AUC has an sd of nearly .03."""
+    study, aucs = ordered_study(1), []
+    for seed in (1, 2, 3):
+        shuffled = study.assign(correct=np.random.default_rng(seed).permutation(study["correct"]))
+        aucs.append(aucs_of(shuffled, "tfidf,ihmm,tfidf+lda+ihmm,length,speaker"))
+    assert np.abs(np.mean(aucs, axis=0) - 0.5).max() < 0.05
 
 
 def test_near_copies_of_opposite_labels_do_not_leak(shared_data):
