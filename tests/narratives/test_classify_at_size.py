@@ -20,12 +20,20 @@ def test_order_is_seen():
     assert aucs.loc["tfidf"].max() < 0.58
 
 
+def shuffled_aucs(seed):
+    study = ordered_study(1)
+    study["correct"] = np.random.default_rng(seed).permutation(study["correct"])
+    return aucs_of(study, "tfidf,ihmm,tfidf+lda+ihmm,length,speaker")
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the forest on tfidf scores .424")
+def test_one_shuffle_scores_within_007_of_chance():
+    assert (shuffled_aucs(1) - 0.5).abs().max(axis=None) < 0.07
+
+
 def test_random_labels_score_as_chance():
     """A leak moves the mean. One shuffle cannot show that, as its AUC has an sd of nearly .03."""
-    study, aucs = ordered_study(1), []
-    for seed in (1, 2, 3):
-        shuffled = study.assign(correct=np.random.default_rng(seed).permutation(study["correct"]))
-        aucs.append(aucs_of(shuffled, "tfidf,ihmm,tfidf+lda+ihmm,length,speaker"))
+    aucs = [shuffled_aucs(seed) for seed in (1, 2, 3)]
     assert np.abs(np.mean(aucs, axis=0) - 0.5).max() < 0.05
 
 

@@ -53,7 +53,7 @@ def test_copies_within_a_group_do_not_narrow_the_interval(rng):
 
 
 @pytest.mark.slow
-@pytest.mark.xfail(strict=True, reason="with 25 groups it covers 90.5%; see docs/classify.md")
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="with 25 groups it covers 90.5%")
 def test_the_interval_covers_the_true_auc_when_cases_differ(rng):
     groups, covered = np.arange(25).repeat(16), []
     for _ in range(400):
