@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 from scipy import stats
+from scipy.special import expit, logit
 
 from narratives.classify.sets import BASELINES
 
 N_RESAMPLES = 2000
+_TAIL = 0.025  # on each side of a 95% interval
+_MANY_GROUPS = 200  # With more, the jackknife is slow and tells what the bootstrap does.
 
 
 def score_table(
@@ -29,16 +32,21 @@ def score_table(
     for (features, classifier), chance in chances.items():
         auc = aucs[features, classifier]
         over_baseline = auc - (np.nan if features in BASELINES or not baselines else best_baseline)
+        difference = auc - aucs.get(("tfidf", classifier), np.nan)
+        error = max(_bootstrap_error(auc, n_groups), _jackknife_error(chance, levels, groups))
+        low, high = _logit_interval(auc[0], error, n_groups, _TAIL)
         table.append(
             {
                 "features": features,
                 "classifier": classifier,
                 "accuracy": np.mean((chance > 0.5) == levels),
-                **_estimate("auc", auc, n_groups),
+                "auc": auc[0],
+                "auc_low": low,
+                "auc_high": high,
                 "majority": max(levels.mean(), 1 - levels.mean()),
-                **_estimate("difference", auc - aucs.get(("tfidf", classifier), np.nan), n_groups),
+                **_estimate("difference", difference, n_groups),
                 **_estimate("over_baseline", over_baseline, n_groups),
-                "auc_floor": _floor(auc, n_groups, n_rivals),
+                "auc_floor": _logit_interval(auc[0], error, n_groups, _TAIL / n_rivals)[0],
                 "over_baseline_floor": _floor(over_baseline, n_groups, n_rivals),
             }
         )
@@ -69,18 +77,41 @@ def _resampled_aucs(
     return dict(zip(chances, np.transpose(aucs), strict=True))
 
 
+def _bootstrap_error(values: np.ndarray, n_groups: int) -> float:
+    return values[1:].std() * np.sqrt(n_groups / (n_groups - 1))
+
+
+def _jackknife_error(chance: np.ndarray, levels: np.ndarray, groups: np.ndarray) -> float:
+    """The AUC's standard error from leaving out each group. It sees a few weighty groups better."""
+    names = np.unique(groups)
+    if len(names) > _MANY_GROUPS:
+        return 0.0
+    ranks = np.unique(chance, return_inverse=True)[1]
+    rests = (groups != name for name in names)
+    aucs = [weighted_auc(ranks, levels, rest) for rest in rests if np.ptp(levels[rest])]
+    return float(np.std(aucs) * np.sqrt(len(names) - 1))
+
+
+def _logit_interval(auc: float, error: float, n_groups: int, tail: float) -> np.ndarray:
+    """A t interval on the logit scale.
+
+    An AUC that came out too high also varies too little, so percentiles would miss too often.
+    """
+    reach = stats.t.isf(tail, n_groups - 1) * error / (auc * (1 - auc)) if 0 < auc < 1 else 0.0
+    return expit(logit(auc) + np.array([-reach, reach]))
+
+
 def _estimate(name: str, values: np.ndarray, n_groups: int) -> dict[str, float]:
     """A 95% percentile interval, widened as a t interval is, since few groups make it too short."""
-    tail = stats.norm.cdf(np.sqrt(n_groups / (n_groups - 1)) * stats.t.ppf(0.025, n_groups - 1))
+    tail = stats.norm.cdf(np.sqrt(n_groups / (n_groups - 1)) * stats.t.ppf(_TAIL, n_groups - 1))
     low, high = np.quantile(values[1:], [tail, 1 - tail])
     return {name: values[0], f"{name}_low": low, f"{name}_high": high}
 
 
 def _floor(values: np.ndarray, n_groups: int, n_rows: int) -> float:
-    """A lower bound that holds for the best of `n_rows` too, by Bonferroni's correction.
+    """A difference's lower bound that holds for the best of `n_rows` too, as Bonferroni's does.
 
     It is from the resamples' spread, since so far out their percentiles rest on a few of them.
     """
-    error = values[1:].std() * np.sqrt(n_groups / (n_groups - 1))
-    floor = values[0] + error * stats.t.ppf(0.025 / n_rows, n_groups - 1)
-    return np.minimum(floor, _estimate("", values, n_groups)["_low"])
+    reach = _bootstrap_error(values, n_groups) * stats.t.isf(_TAIL / n_rows, n_groups - 1)
+    return np.minimum(values[0] - reach, _estimate("", values, n_groups)["_low"])

@@ -9,23 +9,30 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
+import numpy as np
+
 from narratives.errors import InputError
 
 _FACTORS = {"coarse": (2.0, 1.6), "medium": (1.0, 1.0), "fine": (0.6, 0.8)}  # of kappa and eta
 _STOCK_LIFT = 50  # A stock pair is this many times as frequent as chance would make it.
-_NO_STOCK = 0.02  # the share that chance gives in a simulated HMM
-_ALL_STOCK = {"concepts": 0.3, "words": 0.1}  # Words have grammar too, which draws states to it.
+# Rows of (stock share, tokens for each unit of kappa, eta), interpolated on a log scale. A share
+# of 0.02 is what chance gives in a simulated HMM. Words have grammar too, which draws states to
+# it, so they need strong priors sooner.
+_MEDIUM = {
+    "concepts": [(0.02, 2400, 0.05), (0.3, 12, 0.18)],
+    "words": [(0.02, 2400, 0.05), (0.1, 30, 0.18), (0.3, 12, 0.18)],
+}
 
 
 def preset(detail: str, sequences: Sequence[Sequence[str]], tokens: str) -> dict[str, float]:
     """alpha, gamma, kappa and eta for a corpus of `tokens`, "concepts" or "words"."""
     if detail not in _FACTORS:
         raise InputError(f"--detail is {detail!r}. Choose coarse, medium or fine.")
-    excess = max(stock_share(sequences) - _NO_STOCK, 0)
-    strength = min(excess / (_ALL_STOCK[tokens] - _NO_STOCK), 1)
+    shares, *columns = np.transpose(_MEDIUM[tokens])
+    share = stock_share(sequences)
+    per_kappa, eta = (np.exp(np.interp(share, shares, np.log(column))) for column in columns)
     stickier, broader = _FACTORS[detail]
-    kappa = stickier * sum(map(len, sequences)) / 12 * 200 ** (strength - 1)
-    eta = broader * 0.05 * 3.6**strength
+    kappa, eta = stickier * sum(map(len, sequences)) / per_kappa, broader * eta
     priors = {"alpha": max(kappa / 10, 5), "gamma": 1, "kappa": kappa, "eta": eta}
     return {name: float(f"{value:.3g}") for name, value in priors.items()}
 

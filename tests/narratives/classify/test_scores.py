@@ -53,15 +53,21 @@ def test_copies_within_a_group_do_not_narrow_the_interval(rng):
 
 
 @pytest.mark.slow
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="with 25 groups it covers 90.5%")
 def test_the_interval_covers_the_true_auc_when_cases_differ(rng):
     groups, covered = np.arange(25).repeat(16), []
-    for _ in range(400):
+    for _ in range(2000):
         levels = (rng.normal(size=25)[groups] + rng.normal(size=400) > 0).astype(int)
         values = levels + rng.normal(size=25)[groups] + rng.normal(size=400)
         row = score_table({("lda", "lasso"): values}, levels, groups, rng).iloc[0]
         covered.append(row["auc_low"] < stats.norm.cdf(0.5) < row["auc_high"])
-    assert np.mean(covered) == pytest.approx(0.95, abs=0.033)  # three standard errors
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.015)  # three standard errors
+
+
+@pytest.mark.parametrize("auc", [0, 1])
+def test_an_auc_at_its_bound_has_an_interval(auc, rng):
+    levels = np.arange(20) % 2
+    row = score_table({("lda", "lasso"): 1.0 * (levels == auc)}, levels, np.arange(20), rng).iloc[0]
+    assert row["auc_low"] <= row["auc"] == auc <= row["auc_high"]
 
 
 def table_of(rng, fitted="inside each fold", **strengths):

@@ -11,9 +11,6 @@ from tests.checks.thoughts import brief_thoughts, recovered
 pytestmark = pytest.mark.filterwarnings("ignore::ihmm.ConvergenceWarning")
 
 LEVELS = ("coarse", "medium", "fine")
-TOO_STICKY = pytest.mark.xfail(
-    strict=True, raises=AssertionError, reason="6 patterns hold 95%; see docs/patterns.md"
-)
 
 
 @pytest.fixture
@@ -55,7 +52,7 @@ def test_a_thought_of_one_token_is_not_swallowed_by_its_neighbours(detail):
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("error:The number of states keeps growing")
-@pytest.mark.parametrize("name", ["dermavqa", pytest.param("replicats", marks=TOO_STICKY)])
+@pytest.mark.parametrize("name", ["dermavqa", "replicats"])
 def test_real_words_fall_into_8_to_40_patterns(shared_data, name):
     study = fit(shared_data / name / "narratives.csv", tokens="words")
     shares = study.tokens["pattern"].value_counts(normalize=True)
