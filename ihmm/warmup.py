@@ -19,6 +19,7 @@ from ihmm.sequences import Sequences
 
 # When things happen, as shares of the warm-up.
 SPLITS = (0.24, 0.36, 0.48)
+SPARE_SPELLS = ((0.24, 0.44), (0.48, 0.56))  # when the splits leave many spare states by design
 LAST_MERGE = 0.6
 RELEASE = 0.64
 FEWEST_TO_SETTLE = 20  # With fewer sweeps than this after a split, it would do only harm.

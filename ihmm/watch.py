@@ -10,7 +10,7 @@ from ihmm import posterior as fitting
 from ihmm.diagnostics import ConvergenceWarning
 from ihmm.limits import FEWER_STATES
 from ihmm.posterior import Posterior
-from ihmm.warmup import SPLITS
+from ihmm.warmup import SPARE_SPELLS
 
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.03  # of the time, at most
@@ -50,11 +50,15 @@ def finish(
 
 
 def _most_states(posterior: Posterior) -> int:
-    """Between the warm-up's first two splits, a chain has many spare states by design."""
+    """Among the chains that have had time to shed the spare states of the warm-up's last split."""
     plan = posterior.plan
-    first, second = (int(share * plan.n_warmup) * (plan.moves == "all") for share in SPLITS[:2])
-    positions = (run.position for run in posterior.runs)
-    return max((p.state.n_states for p in positions if not first < p.n_done <= second), default=0)
+    spells = SPARE_SPELLS if plan.moves == "all" else ()
+    counts = (
+        position.state.n_states
+        for position in (run.position for run in posterior.runs)
+        if not any(a * plan.n_warmup <= position.n_done <= b * plan.n_warmup for a, b in spells)
+    )
+    return max(counts, default=0)
 
 
 @contextmanager

@@ -22,17 +22,21 @@ _MEDIUM = {
     "concepts": [(0.02, 2400, 0.05), (0.3, 12, 0.18)],
     "words": [(0.02, 2400, 0.05), (0.1, 30, 0.18), (0.3, 12, 0.18)],
 }
+_AMPLE_WORDS = 20_000  # With fewer, so broad an eta would outweigh the words of small patterns.
 
 
 def preset(detail: str, sequences: Sequence[Sequence[str]], tokens: str) -> dict[str, float]:
     """alpha, gamma, kappa and eta for a corpus of `tokens`, "concepts" or "words"."""
     if detail not in _FACTORS:
         raise InputError(f"--detail is {detail!r}. Choose coarse, medium or fine.")
-    shares, *columns = np.transpose(_MEDIUM[tokens])
+    shares, spans, etas = np.transpose(_MEDIUM[tokens])
     share = stock_share(sequences)
-    per_kappa, eta = (np.exp(np.interp(share, shares, np.log(column))) for column in columns)
+    span, eta = (np.exp(np.interp(share, shares, np.log(column))) for column in (spans, etas))
+    n_tokens = sum(map(len, sequences))
+    if tokens == "words":
+        eta = max(eta * min(n_tokens / _AMPLE_WORDS, 1) ** 0.5, etas.min())
     stickier, broader = _FACTORS[detail]
-    kappa, eta = stickier * sum(map(len, sequences)) / per_kappa, broader * eta
+    kappa, eta = stickier * n_tokens / span, broader * eta
     priors = {"alpha": max(kappa / 10, 5), "gamma": 1, "kappa": kappa, "eta": eta}
     return {name: float(f"{value:.3g}") for name, value in priors.items()}
 

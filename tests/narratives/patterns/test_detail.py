@@ -32,6 +32,11 @@ def test_stock_phrases_and_size_make_the_priors_stickier(phrases, rng):
     assert preset("medium", 3 * phrases, "words")["kappa"] == pytest.approx(3 * kappa, rel=0.01)
 
 
+def test_a_small_corpus_of_words_gets_a_lower_eta(phrases):
+    small, ample, large = (preset("medium", n * phrases, "words")["eta"] for n in (1, 5, 10))
+    assert 0.05 < small < ample == large
+
+
 def test_a_finer_level_has_weaker_priors(phrases):
     for name in ("kappa", "eta"):
         coarse, medium, fine = (preset(level, phrases, "words")[name] for level in LEVELS)
@@ -57,6 +62,13 @@ def test_real_words_fall_into_8_to_40_patterns(shared_data, name):
     study = fit(shared_data / name / "narratives.csv", tokens="words")
     shares = study.tokens["pattern"].value_counts(normalize=True)
     assert 8 <= (shares.cumsum() < 0.95).sum() + 1 <= 40
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error:The number of states keeps growing")
+def test_the_spare_states_of_the_warm_up_are_not_taken_for_growth(shared_data):
+    study = fit(shared_data / "primock57" / "transcripts", tokens="words", detail="fine", draws=20)
+    assert study.model.n_states_ < 60
 
 
 @pytest.mark.slow
