@@ -1,6 +1,8 @@
 """Merges and splits of whole states. They are heuristics, for the warm-up only."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 from numpy.random import Generator
@@ -14,6 +16,7 @@ MOST_MERGED = 2 * MOST_SPLIT
 SCORE_ALL_BELOW = 40  # states; above it, only every fourth merge is scored
 PIECE = 97  # tokens; a prime, so that the folds do not fall in step with periodic data
 N_FOLDS = 5
+SMALL_SHARE = 0.01  # of the tokens
 
 
 def split_states(state: ChainState, rng: Generator) -> ChainState:
@@ -50,26 +53,55 @@ def merge_duplicates(state: ChainState, data: Sequences) -> ChainState:
     It goes on past losses, because a cycle that was learnt at twice its period gets worse
     with the first merge and better only with the last.
     """
-    alpha, _, kappa, eta = state.hyperparameters
     folds = _folds(data)
     best, best_score = state, _score(state, folds)
     gain_since_best = 0.0
+    for merged, gain in _merges(state, data):
+        gain_since_best += gain
+        is_due = merged.n_states < SCORE_ALL_BELOW or merged.n_states % 4 == 0
+        if is_due and gain_since_best > 0 and (score := _score(merged, folds)) > best_score:
+            best, best_score, gain_since_best = merged, score, 0.0
+    return best
+
+
+def merge_leaving(state: ChainState, data: Sequences, spares: Collection[int]) -> list[ChainState]:
+    """The stops of `merge_duplicates` that have so many more states than its best one."""
+    fewest = merge_duplicates(state, data).n_states
+    wanted = {min(fewest + spare, state.n_states) for spare in spares}
+    stops = [state, *(merged for merged, _ in _merges(state, data))]
+    return [stop for stop in stops if stop.n_states in wanted]
+
+
+def _merges(state: ChainState, data: Sequences) -> Iterator[tuple[ChainState, float]]:
+    """The state after each merge of the two most alike, and the gain in log evidence."""
+    alpha, _, kappa, eta = state.hyperparameters
     for n_candidates in range(min(state.n_states, MOST_MERGED), 1, -1):
         moves, words = state.transition_counts(data), state.emission_counts(data)
         gains = evidence.merge_gains(moves, words, state.weights, alpha, kappa, eta, n_candidates)
         gone, kept = np.unravel_index(gains.argmax(), gains.shape)
         state = merge(state, int(gone), int(kept))
-        gain_since_best += gains[gone, kept]
-        is_due = state.n_states < SCORE_ALL_BELOW or state.n_states % 4 == 0
-        if is_due and gain_since_best > 0 and (score := _score(state, folds)) > best_score:
-            best, best_score, gain_since_best = state, score, 0.0
-    return best
+        yield state, gains[gone, kept]
 
 
 def pick_best(states: list[ChainState], data: Sequences) -> ChainState:
-    """The state that predicts held-out tokens best."""
+    """The state that predicts held-out tokens best once its duplicates are merged."""
     folds = _folds(data)
-    return max(states, key=lambda state: _score(state, folds))
+    return max(states, key=lambda state: _score(merge_duplicates(state, data), folds))
+
+
+def pick_best_run(runs: list[list[ChainState]], data: Sequences) -> ChainState:
+    """The end of the run of exact moves whose states predict held-out tokens best on average.
+
+    These states were drawn under the priors, which charge for each already, and the smallest
+    come and go. So only the larger ones are priced, and at half.
+    """
+    folds = _folds(data)
+
+    def score(state: ChainState) -> float:
+        n_large = np.count_nonzero(np.bincount(state.states) > SMALL_SHARE * len(state.states))
+        return _held_out(state, folds) - _price(state, folds) * n_large / 2
+
+    return max(runs, key=lambda run: fmean(map(score, run)))[-1]
 
 
 def merge(state: ChainState, gone: int, kept: int) -> ChainState:
@@ -103,8 +135,15 @@ def _score(state: ChainState, folds: list[Fold]) -> float:
     were drawn in sight of the held-out tokens; the price makes up for that. It rises with
     the vocabulary, which is what gives a spare state the freedom to fit noise.
     """
-    price = np.log(len(state.states)) * min(1 + np.log10(folds[0][1].n_words), 4)
-    total = -price * state.n_states
+    return _held_out(state, folds) - _price(state, folds) * state.n_states
+
+
+def _price(state: ChainState, folds: list[Fold]) -> float:
+    return np.log(len(state.states)) * min(1 + np.log10(folds[0][1].n_words), 4)
+
+
+def _held_out(state: ChainState, folds: list[Fold]) -> float:
+    total = 0.0
     for chosen, train, test in folds:
         parameters = mean_parameters(replace(state, states=state.states[chosen]), train)
         total += parameters.log_likelihoods(test).sum()

@@ -14,7 +14,14 @@ from numpy.random import Generator
 from ihmm import chain
 from ihmm.chain import ChainState
 from ihmm.priors import Gamma, Priors
-from ihmm.regroup import lift_brief, merge_duplicates, pick_best, split_states
+from ihmm.regroup import (
+    lift_brief,
+    merge_duplicates,
+    merge_leaving,
+    pick_best,
+    pick_best_run,
+    split_states,
+)
 from ihmm.sequences import Sequences
 
 # When things happen, as shares of the warm-up.
@@ -27,6 +34,11 @@ BEAM_EVERY = 8
 RESTART_TOKENS = 8000  # Restarts are added while, together, they sweep no more tokens than this.
 MOST_RESTARTS = 3
 RESTART_SWEEPS = 240
+# With few tokens one draw is too noisy to tell a duplicate from a real state, and a state merged
+# by mistake does not come back. So merges stop short, and the last one tries several stops.
+FEW_TOKENS = 5000
+TRIAL_SPARES = (0, 1, 2, 4)
+TRIAL_SWEEPS = 160
 
 
 def default_n_states(data: Sequences, moves: str) -> int:
@@ -60,14 +72,22 @@ def step(
 ) -> ChainState:
     """Sweep number `sweep`, from 0, of a warm-up of `n_sweeps`."""
     splits = [int(share * n_sweeps) for share in SPLITS]
-    if splits[1] - splits[0] >= FEWEST_TO_SETTLE and sweep in splits:
-        state = merge_duplicates(state, data)
+    can_settle = splits[1] - splits[0] >= FEWEST_TO_SETTLE
+    is_careful = can_settle and len(data.tokens) <= FEW_TOKENS
+    last_merge = int(LAST_MERGE * n_sweeps)
+    if can_settle and sweep in splits:
         if sweep == splits[0]:
             state = _best_start(state, data, priors, min(sweep, RESTART_SWEEPS), rng)
+        if is_careful:
+            [state] = merge_leaving(state, data, [max(TRIAL_SPARES)])
+        else:
+            state = merge_duplicates(state, data)
         state = split_states(lift_brief(state, data), rng)
-    if sweep == int(LAST_MERGE * n_sweeps) >= FEWEST_TO_SETTLE:
+    if is_careful and sweep == last_merge:
+        state = _best_stop(state, data, priors, min(splits[0], TRIAL_SWEEPS), rng)
+    elif sweep == last_merge >= FEWEST_TO_SETTLE:
         state = merge_duplicates(state, data)
-    if sweep < int(RELEASE * n_sweeps):
+    if sweep < (last_merge if is_careful else int(RELEASE * n_sweeps)):
         return _search(state, data, priors, sweep, rng)
     return _sweep(state, data, priors, sweep, rng)
 
@@ -81,8 +101,22 @@ def _best_start(
         rival = start(data, priors, default_n_states(data, "all"), rng)
         for sweep in range(n_sweeps):
             rival = _search(rival, data, priors, sweep, rng)
-        rivals.append(merge_duplicates(rival, data))
+        rivals.append(rival)
     return pick_best([state, *rivals], data) if rivals else state
+
+
+def _best_stop(
+    state: ChainState, data: Sequences, priors: Priors, n_sweeps: int, rng: Generator
+) -> ChainState:
+    """Merge to several numbers of states, let each settle, and go on from the best."""
+    runs = []
+    for trial in merge_leaving(state, data, TRIAL_SPARES):
+        run = []
+        for sweep in range(n_sweeps):
+            trial = (_search if sweep < n_sweeps // 4 else _sweep)(trial, data, priors, sweep, rng)
+            run.append(trial)
+        runs.append(run[n_sweeps // 2 :: BEAM_EVERY])
+    return pick_best_run(runs, data)
 
 
 def _search(

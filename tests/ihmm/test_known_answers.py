@@ -54,3 +54,15 @@ def test_a_planted_study_is_recovered(seed):
 )
 def test_other_shapes_are_recovered(n_states, n_words, n_sequences):
     assert_near_the_ceilings(planted(5, n_states, n_words, n_sequences), 0.12, 0.07, 3)
+
+
+@pytest.mark.filterwarnings("ignore::ihmm.ConvergenceWarning")
+def test_the_warm_up_does_not_merge_a_small_corpus_into_one_state():
+    """With 1,600 tokens the posterior itself now and then prefers one state."""
+    corpora = [planted(seed, n_states=3, n_words=30, n_sequences=40) for seed in range(300, 320)]
+    found = [
+        InfiniteHMM(n_chains=1, n_draws=20, random_state=seed).fit(corpus.train).n_states_
+        for seed, corpus in enumerate(corpora, 300)
+    ]
+    assert found.count(1) <= 2
+    assert np.median(found) == 3
