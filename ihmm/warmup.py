@@ -36,7 +36,7 @@ MOST_RESTARTS = 3
 RESTART_SWEEPS = 240
 # With few tokens one draw is too noisy to tell a duplicate from a real state, and a state merged
 # by mistake does not come back. So merges stop short, and the last one tries several stops.
-FEW_TOKENS = 5000
+FEW_TOKENS = 4000  # Past this the trials gain little, and the chains agree less often.
 TRIAL_SPARES = (0, 1, 2, 4)
 TRIAL_SWEEPS = 160
 
