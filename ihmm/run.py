@@ -36,6 +36,12 @@ class Plan(NamedTuple):
     def n_sweeps(self) -> int:
         return self.n_warmup + self.n_draws
 
+    @property
+    def spare_spells(self) -> list[range]:
+        """The numbers of sweeps done at which a chain has many spare states by design."""
+        spells = warmup.SPARE_SPELLS if self.moves == "all" else ()
+        return [range(int(a * self.n_warmup), int(b * self.n_warmup) + 1) for a, b in spells]
+
     def is_thinned(self, draw: int) -> bool:
         """Whether draw number `draw`, from 0, is kept whole.
 
@@ -83,11 +89,15 @@ def start(data: Sequences, plan: Plan, rng: Generator) -> Run:
 def advance(
     position: Position, data: Sequences, plan: Plan, seconds: float, n_threads: int = 1
 ) -> Run:
-    """Sweep once, and on until the plan is done or the time is up. Return just that stretch."""
+    """Sweep once, and on until the plan is done or the time is up. Return just that stretch.
+
+    It also ends with each spell of spare states, so that growth is seen there at any speed.
+    """
     paths.N_THREADS.set(n_threads)
     state, rng, sweep = position.state, copy.deepcopy(position.rng), position.n_done
     trace, thinned, states = [], {}, []
     deadline = time.monotonic() + seconds
+    stops = {plan.n_sweeps, *(spell.stop for spell in plan.spare_spells)}
     while True:
         draw = sweep - plan.n_warmup
         if draw < 0 and plan.moves == "all":
@@ -101,7 +111,7 @@ def advance(
             if plan.keep_states:
                 states.append(state.packed().states)
         sweep += 1
-        if sweep == plan.n_sweeps or time.monotonic() >= deadline:
+        if sweep in stops or time.monotonic() >= deadline:
             return Run(Position(state, rng, sweep), trace, thinned, states)
 
 

@@ -10,7 +10,6 @@ from ihmm import posterior as fitting
 from ihmm.diagnostics import ConvergenceWarning
 from ihmm.limits import FEWER_STATES
 from ihmm.posterior import Posterior
-from ihmm.warmup import SPARE_SPELLS
 
 CHECKPOINT_SECONDS = 5.0
 CHECKPOINT_SHARE = 0.03  # of the time, at most
@@ -51,12 +50,11 @@ def finish(
 
 def _most_states(posterior: Posterior) -> int:
     """Among the chains that have had time to shed the spare states of the warm-up's last split."""
-    plan = posterior.plan
-    spells = SPARE_SPELLS if plan.moves == "all" else ()
+    spells = posterior.plan.spare_spells
     counts = (
         position.state.n_states
         for position in (run.position for run in posterior.runs)
-        if not any(a * plan.n_warmup <= position.n_done <= b * plan.n_warmup for a, b in spells)
+        if not any(position.n_done in spell for spell in spells)
     )
     return max(counts, default=0)
 

@@ -3,7 +3,7 @@ import warnings
 
 import pytest
 
-from ihmm import ConvergenceWarning, InfiniteHMM, limits
+from ihmm import ConvergenceWarning, InfiniteHMM, limits, posterior
 from tests.checks.fits import quick_fit
 
 
@@ -61,7 +61,9 @@ def first_warning(sequences):
     return str(caught.value), model._posterior.n_done / (model.n_warmup + model.n_draws)
 
 
-def test_growing_states_are_reported_early_with_the_setting_that_helps(rng):
+@pytest.mark.parametrize("stretch", [0, 1e9], ids=["slow machine", "fast machine"])
+def test_growing_states_are_reported_early_with_the_setting_that_helps(stretch, rng, monkeypatch):
+    monkeypatch.setattr(posterior, "STRETCH_SECONDS", stretch)
     phrases = rng.permutation(1500).reshape(150, 10)
     text, done = first_warning(phrases[rng.integers(150, size=2000)].reshape(400, -1))
     assert "keeps growing" in text
