@@ -21,6 +21,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from narratives.patterns.design import Design, Regression
 
@@ -48,12 +49,15 @@ def permutation_test(
 
     `trimmed` is the same from `trimmed_counts`.
     """
-    tested = _test(counts, design, n_permutations, rng)
-    if design.obstacle:
-        return tested
+    # On these many small products, NumPy's and SciPy's BLAS threads only get in each other's way.
+    with threadpool_limits(1):
+        tested = _test(counts, design, n_permutations, rng)
+        if design.obstacle:
+            return tested
+        tables = [counts] if trimmed is None else [counts, trimmed]
+        blinds = [_test(each, design.without_length(), n_permutations, rng) for each in tables]
     p_values = np.array([tested.p, tested.p_adjusted])
-    for each in [counts] if trimmed is None else [counts, trimmed]:
-        blind = _test(each, design.without_length(), n_permutations, rng)
+    for blind in blinds:
         p_values = np.maximum(p_values, (blind.p, blind.p_adjusted))
         p_values[:, tested.z * blind.z <= 0] = 1
     return Tested(tested.difference, tested.z, *p_values)
