@@ -1,6 +1,6 @@
 """Infinite hidden Markov models (HDP-HMM) for sequences of discrete tokens."""
 
-from ihmm.diagnostics import ConvergenceWarning
+from ihmm.errors import ConvergenceWarning
 from ihmm.estimator import InfiniteHMM, load
 from ihmm.priors import Gamma
 

@@ -6,10 +6,11 @@ far enough apart to give different answers.
 """
 
 import warnings
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ihmm.errors import DisagreementWarning
 from ihmm.matching import SMALL
 from ihmm.posterior import Posterior
 from ihmm.priors import Gamma
@@ -27,10 +28,6 @@ HARMLESS_LOG_JOINT_GAP = 100  # in all: in a small corpus, one passing state mak
 MOST_STATES_GAP = 0.35  # as a share of the mean
 MOST_LARGE_STATES_GAP = 0.15  # as a share of the most
 MOST_SELF_TRANSITIONS_GAP = 0.1
-
-
-class ConvergenceWarning(UserWarning):
-    """The chains disagree, or their states keep growing in number."""
 
 
 def traces(posterior: Posterior) -> dict[str, np.ndarray]:
@@ -106,18 +103,22 @@ def disagreements(posterior: Posterior) -> list[str]:
     return found
 
 
-def complaint(posterior: Posterior) -> str | None:
-    """The text of the one warning, if it is due."""
+def complaint(posterior: Posterior) -> DisagreementWarning | None:
+    """The one warning, if it is due."""
     if not (found := disagreements(posterior)):
         return None
     plan = posterior.plan
     who = "The chains" if plan.n_chains > 1 else "The two halves of the chain"
-    advice = f"Fit again with a longer warm-up (n_warmup={max(4 * plan.n_warmup, 1000)})"
+    advice: dict[str, Any] = {"n_warmup": max(4 * plan.n_warmup, 1000)}
+    remedy = f"Fit again with a longer warm-up (n_warmup={advice['n_warmup']})"
     if plan.moves == "beam":
-        advice = 'The beam sampler alone is slow to converge: fit again with moves="all"'
-    return (
-        f"{who} disagree on {' and on '.join(found)}. {advice}. If they still disagree, the data "
-        "allow several groupings: rely only on the states whose stability is high."
+        advice = {"moves": "all"}
+        remedy = 'The beam sampler alone is slow to converge: fit again with moves="all"'
+    return DisagreementWarning(
+        f"{who} disagree on {' and on '.join(found)}.",
+        f"{remedy}. If they still disagree, the data allow several groupings: rely only on the "
+        "states whose stability is high.",
+        advice,
     )
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ihmm import diagnostics, limits, posterior, vocabulary, watch
+from ihmm.errors import ParameterError, UnseenTokenWarning
 from ihmm.fitted import Fitted
 from ihmm.sequences import UNSEEN, Sequences, Tokens, pack, pack_training
 from ihmm.settings import Seed, Settings, check_count, check_room, make_generator, make_plan
@@ -100,7 +101,9 @@ class InfiniteHMM(Settings, Fitted):
         """The log predictive probability for each known token."""
         data = self._pack(sequences)
         if not (n_known := np.count_nonzero(data.tokens != UNSEEN)):
-            raise ValueError("sequences holds no token that the model knows, so it has no score.")
+            raise ParameterError(
+                "sequences", "holds no token that the model knows, so it has no score."
+            )
         return float(posterior.log_predictive(self._started(), data, self.n_jobs).sum() / n_known)
 
     def sample(self, lengths: Iterable[int], random_state: Seed = None) -> list[list[Hashable]]:
@@ -110,10 +113,14 @@ class InfiniteHMM(Settings, Fitted):
         """
         hmm = self._summary().hmm
         if not isinstance(lengths, Iterable):
-            raise ValueError(f"lengths must be a list, one a sequence, such as [{lengths!r}].")
-        checked = [check_count("Each of lengths", length, 0) for length in lengths]
+            raise ParameterError(
+                "lengths", f"must be a list, one a sequence, such as [{lengths!r}]."
+            )
+        checked = [check_count(f"lengths[{i}]", length, 0) for i, length in enumerate(lengths)]
         if sum(checked) > limits.MOST_TOKENS:
-            raise ValueError(f"lengths add up to more than the limit of {limits.MOST_TOKENS:,}.")
+            raise ParameterError(
+                "lengths", f"add up to more than the limit of {limits.MOST_TOKENS:,}."
+            )
         rng = make_generator(self.random_state if random_state is None else random_state)
         return self._unpack(hmm.simulate(np.array(checked, np.int64), rng)[0])
 
@@ -146,7 +153,7 @@ class InfiniteHMM(Settings, Fitted):
         save = (lambda: None) if checkpoint is None else (lambda: self.save(checkpoint))
         watch.finish(fit, self.n_jobs, self.progress, save)
         if complaint := diagnostics.complaint(fit):
-            warnings.warn(complaint, diagnostics.ConvergenceWarning, stacklevel=3)
+            warnings.warn(complaint, stacklevel=3)
         return self
 
     def _pack(self, sequences: Tokens) -> Sequences:
@@ -155,6 +162,7 @@ class InfiniteHMM(Settings, Fitted):
             warnings.warn(
                 f"{n_unseen:,} of {len(data.tokens):,} tokens are unseen: they were not in the "
                 "training sequences. They count as missing observations.",
+                UnseenTokenWarning,
                 stacklevel=3,
             )
         return data
@@ -164,7 +172,7 @@ def load(path: File) -> InfiniteHMM:
     """Read a model or a checkpoint. No code in the file is run.
 
     Raises:
-        ValueError: The file is damaged, is not a model, or is from a newer release.
+        ModelFileError: The file is damaged, is not a model, or is from a newer release.
     """
     from ihmm import storage
 

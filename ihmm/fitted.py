@@ -6,16 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ihmm import diagnostics
+from ihmm.errors import NotFittedError
 from ihmm.posterior import Posterior
 from ihmm.sequences import Sequences
 from ihmm.summary import Summary
 
 if TYPE_CHECKING:
     import xarray as xr
-
-
-class NotFittedError(ValueError, AttributeError):
-    """Both, like scikit-learn's, so that `hasattr` works."""
 
 
 class Fitted:

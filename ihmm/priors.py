@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple
 
+from ihmm.errors import ParameterError
+
 SMALLEST, LARGEST = 1e-100, 1e12  # Past these, products underflow or counts are rounded away.
 
 
@@ -23,7 +25,7 @@ class Gamma:
         for name in ("shape", "rate"):
             value = getattr(self, name)
             if not _is_finite_number(value) or value <= 0:
-                raise ValueError(f"Gamma's {name} must be a finite number above 0, not {value!r}.")
+                raise ParameterError(name, f"must be a finite number above 0, not {value!r}.")
             object.__setattr__(self, name, float(value))
 
 
@@ -57,7 +59,8 @@ def check_prior(name: str, prior: Prior) -> Prior:
     may_be_zero = name == "kappa"
     if _is_finite_number(value) and (SMALLEST <= value <= LARGEST or (may_be_zero and value == 0)):
         return prior if isinstance(prior, Gamma) else float(prior)
-    raise ValueError(
-        f"{name} must be {'0, ' * may_be_zero}a number from {SMALLEST:g} to {LARGEST:g}, or an "
-        f"ihmm.Gamma(shape, rate) with such a mean; got {prior!r}."
+    raise ParameterError(
+        name,
+        f"must be {'0, ' * may_be_zero}a number from {SMALLEST:g} to {LARGEST:g}, or an "
+        f"ihmm.Gamma(shape, rate) with such a mean; got {prior!r}.",
     )

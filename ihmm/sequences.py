@@ -11,6 +11,7 @@ from operator import length_hint
 import numpy as np
 
 from ihmm import limits
+from ihmm.errors import ParameterError
 
 UNSEEN = -1
 Tokens = Iterable[Iterable[Hashable]]
@@ -40,7 +41,9 @@ def pack_training(sequences: Tokens) -> tuple[Sequences, list[Hashable]]:
     """Pack sequences with their own vocabulary: sorted if it can be, else in order of first use."""
     flat, offsets, words = _flatten(sequences)
     if not flat:
-        raise ValueError("sequences holds no tokens at all; at least one sequence must have one.")
+        raise ParameterError(
+            "sequences", "holds no tokens at all; at least one sequence must have one."
+        )
     limits.check_vocabulary(len(words))
     with suppress(TypeError):
         words = sorted(words)  # type: ignore[type-var]
@@ -69,8 +72,9 @@ def _is_ordered(value: object) -> bool:
 def _flatten(sequences: Tokens) -> tuple[list[Hashable], np.ndarray, list[Hashable]]:
     if not _is_ordered(sequences):
         hint = " For its characters, pass [list(text)]." if isinstance(sequences, str) else ""
-        raise ValueError(
-            f"sequences must be a list of lists of tokens, not a {type(sequences).__name__}.{hint}"
+        raise ParameterError(
+            "sequences",
+            f"must be a list of lists of tokens, not a {type(sequences).__name__}.{hint}",
         )
     if isinstance(sequences, Sized):  # Refuse before reading, where the sizes are known.
         limits.check_size(0, len(sequences))
@@ -81,9 +85,10 @@ def _flatten(sequences: Tokens) -> tuple[list[Hashable], np.ndarray, list[Hashab
     for index, sequence in enumerate(sequences):
         if not _is_ordered(sequence):
             hint = " Split a text first: text.split() or list(text)." * isinstance(sequence, str)
-            raise ValueError(
-                f"sequences must be a list of lists of tokens, but sequences[{index}] is of type "
-                f"{type(sequence).__name__}. For a single sequence, pass [tokens].{hint}"
+            raise ParameterError(
+                "sequences",
+                f"must be a list of lists of tokens, but sequences[{index}] is of type "
+                f"{type(sequence).__name__}. For a single sequence, pass [tokens].{hint}",
             )
         limits.check_size(len(flat) + length_hint(sequence), index + 1)
         items = sequence.tolist() if isinstance(sequence, np.ndarray) else sequence
@@ -92,9 +97,9 @@ def _flatten(sequences: Tokens) -> tuple[list[Hashable], np.ndarray, list[Hashab
         try:
             words.update(dict.fromkeys(tokens))
         except TypeError as error:
-            raise ValueError(
-                f"sequences[{index}] holds a token that cannot be hashed ({error}). "
-                "Use strings, numbers or tuples."
+            raise ParameterError(
+                f"sequences[{index}]",
+                f"holds a token that cannot be hashed ({error}). Use strings, numbers or tuples.",
             ) from None
         flat += tokens
         offsets.append(len(flat))
@@ -102,9 +107,9 @@ def _flatten(sequences: Tokens) -> tuple[list[Hashable], np.ndarray, list[Hashab
         if _is_missing(word):
             place = next(t for t, token in enumerate(flat) if token is word)
             index = int(np.searchsorted(offsets, place, side="right")) - 1
-            raise ValueError(
-                f"sequences[{index}][{place - offsets[index]}] is {word!r}, a missing value. "
-                "Remove it, or replace it with a token of your own."
+            raise ParameterError(
+                f"sequences[{index}][{place - offsets[index]}]",
+                f"is {word!r}, a missing value. Remove it, or replace it with a token of your own.",
             )
     plain = [word.item() if isinstance(word, np.number | np.str_) else word for word in words]
     return flat, np.array(offsets, np.int64), plain

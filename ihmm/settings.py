@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ihmm import limits, warmup
+from ihmm.errors import ParameterError
 from ihmm.priors import Gamma, Prior, Priors, check_prior
 from ihmm.run import Plan
 from ihmm.sequences import Sequences
@@ -41,8 +42,8 @@ class Settings:
     def set_params(self, **params: Any) -> Self:
         """Change arguments. They take effect at the next `fit`."""
         if unknown := sorted(params.keys() - self.get_params()):
-            raise ValueError(
-                f"{unknown[0]} is not an argument; they are {', '.join(self.get_params())}."
+            raise ParameterError(
+                unknown[0], f"is not an argument; they are {', '.join(self.get_params())}."
             )
         vars(self).update(params)
         return self
@@ -63,11 +64,11 @@ def make_plan(settings: Settings, data: Sequences) -> Plan:
     """Check the arguments, and fill in the one that depends on the corpus."""
     priors = Priors(*(check_prior(name, getattr(settings, name)) for name in Priors._fields))
     if settings.moves not in ("all", "beam"):
-        raise ValueError(f"moves must be 'all' or 'beam', not {settings.moves!r}.")
+        raise ParameterError("moves", f"must be 'all' or 'beam', not {settings.moves!r}.")
     n_jobs = settings.n_jobs
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
-        raise ValueError(
-            f"n_jobs must be a number of threads, or -1 for all cores, not {n_jobs!r}."
+        raise ParameterError(
+            "n_jobs", f"must be a number of threads, or -1 for all cores, not {n_jobs!r}."
         )
     n_init_states = settings.n_init_states
     if n_init_states is None:
@@ -82,7 +83,9 @@ def make_plan(settings: Settings, data: Sequences) -> Plan:
         bool(settings.keep_states),
     )
     if plan.n_init_states > (most := limits.most_states(data.n_words)):
-        raise ValueError(f"n_init_states is {plan.n_init_states:,}, and the limit is {most:,}.")
+        raise ParameterError(
+            "n_init_states", f"is {plan.n_init_states:,}, and the limit is {most:,}."
+        )
     return check_room(plan, data)
 
 
@@ -94,7 +97,7 @@ def check_room(plan: Plan, data: Sequences) -> Plan:
 
 def check_count(name: str, value: Any, least: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+        raise ParameterError(name, f"must be a whole number of {least} or more, not {value!r}.")
     return int(value)
 
 
@@ -102,7 +105,8 @@ def make_generator(random_state: Seed) -> Generator:
     try:
         return np.random.default_rng(random_state)
     except (TypeError, ValueError):
-        raise ValueError(
-            "random_state must be None, a whole number of 0 or more, or a NumPy Generator, "
-            f"not {random_state!r}."
+        raise ParameterError(
+            "random_state",
+            f"must be None, a whole number of 0 or more, or a NumPy Generator, "
+            f"not {random_state!r}.",
         ) from None

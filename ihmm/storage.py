@@ -11,6 +11,7 @@ import xarray as xr
 
 from ihmm import diagnostics, vocabulary
 from ihmm.chain import ChainState
+from ihmm.errors import DamagedFileError, ModelFileError, NewerFormatError
 from ihmm.files import replacing
 from ihmm.posterior import Posterior
 from ihmm.priors import Gamma, Hyperparameters, Priors
@@ -88,8 +89,8 @@ def write(posterior: Posterior, arguments: dict[str, Any], path: Path) -> None:
 def read(path: Path) -> tuple[Posterior, dict[str, Any]]:
     """What `write` was given."""
     path.open("rb").close()  # A missing or locked file gets the usual error.
-    damaged = ValueError(
-        f"{path} is cut short, damaged or not a model file. Restore it from a copy, or fit again."
+    damaged = DamagedFileError(
+        path, "is cut short, damaged or not a model file. Restore it from a copy, or fit again."
     )
     try:
         with h5netcdf.File(path, "r") as file:
@@ -110,11 +111,12 @@ def read(path: Path) -> tuple[Posterior, dict[str, Any]]:
 
 def _check_format(about: dict[str, Any], path: Path) -> None:
     if about.get("kind") != KIND:
-        raise ValueError(f"{path} is not a model file. Give one that InfiniteHMM.save wrote.")
+        raise ModelFileError(path, "is not a model file. Give one that InfiniteHMM.save wrote.")
     if about.get("format") != FORMAT:
-        raise ValueError(
-            f"{path} was saved by a newer release (format {about.get('format')}; this one reads "
-            f"format {FORMAT}). Upgrade ihmm-narratives."
+        raise NewerFormatError(
+            path,
+            f"was saved by a newer release (format {about.get('format')}; this one reads "
+            f"format {FORMAT}). Upgrade ihmm-narratives.",
         )
 
 

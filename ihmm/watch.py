@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ihmm import posterior as fitting
-from ihmm.diagnostics import ConvergenceWarning
-from ihmm.limits import FEWER_STATES
+from ihmm.errors import GrowingStatesWarning
+from ihmm.limits import FEWER_STATES, FEWER_STATES_ADVICE
 from ihmm.posterior import Posterior
 
 CHECKPOINT_SECONDS = 5.0
@@ -31,9 +31,10 @@ def finish(
             many = float("inf")
             message = (
                 f"The number of states keeps growing, and has reached {n_states}. Each sweep will "
-                f"be slower than the last, and most states may be stock phrases. {FEWER_STATES}"
+                f"be slower than the last, and most states may be stock phrases."
             )
-            warnings.warn(message, ConvergenceWarning, stacklevel=6)
+            warning = GrowingStatesWarning(message, FEWER_STATES, FEWER_STATES_ADVICE)
+            warnings.warn(warning, stacklevel=6)
         if (began := time.monotonic()) >= due:
             save()
             spent = time.monotonic() - began
