@@ -1,13 +1,28 @@
 """One of each object that the documented functions return, made from very little."""
 
+import hashlib
+import re
 import warnings
 
 import numpy as np
 
 from narratives import topics as factorisations
+from narratives.agreement import lexical_consensus
+from narratives.classify import narrative_table
+from narratives.readers import read_corpus
 from narratives.study import agreement, classify, fit, topics
 from narratives.study.simulation import simulate_study
-from narratives.tokens import ConceptExtractor
+from narratives.tokens import ConceptExtractor, Tokenizer
+
+_TABLES = {
+    "narratives.corpus.Corpus": "narratives segments",
+    "narratives.study.Study": "patterns transitions tokens narratives",
+    "Study.compare()": "table significant examples",
+    "narratives.study.Classification": "scores predictions ranking misjudged",
+    "Classification.task": "narratives",
+    "narratives.study.Topics": "topics terms clusters cluster_terms scores",
+    "narratives.study.Agreement": "cases narratives correlations",
+}
 
 
 def results():
@@ -40,6 +55,39 @@ def results():
             "narratives.study.Agreement": agreement(table, target="diagnosis", against="correct"),
             **_fitted_factorisations(),
         }
+
+
+def columns_of_tables(results):
+    """The index and the columns of each DataFrame that Python callers get."""
+    study, tokenizer = results["narratives.study.Study"], results["narratives.tokens.Tokenizer"]
+    tokens = tokenizer.tokenize(study.corpus)
+    tables = {
+        "InfiniteHMM.diagnostics()": study.model.diagnostics(),
+        "Tokenizer.tokenize()": tokens,
+        "narrative_table()": narrative_table(study.corpus, tokens),
+        "lexical_consensus()": lexical_consensus(tokens, study.corpus.narratives),
+    }
+    for way, names in _TABLES.items():
+        tables |= {f"{way}.{name}": getattr(results[way], name) for name in names.split()}
+    return {
+        name: {
+            "index": table.index.name,
+            "columns": [c for c in table if not re.fullmatch(r"pattern_[1-9]\d*", c)],
+        }
+        for name, table in tables.items()
+    }
+
+
+def demo_digests():
+    """Of the demo's transcripts for seed 0, and of the tokens of the first physician's."""
+    table = simulate_study(np.random.default_rng(0))
+    corpus = read_corpus(table.head(48))
+    columns = ["id", "case", "speaker", "text", "correct", "correctness", "confidence"]
+    tables = {"transcripts": table[columns]}
+    for kind in ("concepts", "words"):
+        tables[kind] = Tokenizer(kind).tokenize(corpus)[["id", "position", "token", "unit"]]
+    texts = {name: t.to_csv(index=False, lineterminator="\n") for name, t in tables.items()}
+    return {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}
 
 
 def _fitted_factorisations():

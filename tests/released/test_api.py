@@ -9,9 +9,11 @@ from pathlib import Path
 import pytest
 
 from tests.released import samples
+from tests.released.runs import VALUES_FILE
 from tests.released.surface import breaks, parameters_of, resolve
 
 API = json.loads(Path(__file__).with_name("api.json").read_text())
+VALUES = json.loads(VALUES_FILE.read_text())
 
 
 def having(key):
@@ -67,6 +69,19 @@ def test_every_released_option_is_still_taken(path, tmp_path, results):
     options = {key: literal_eval(default) for key, default in API[path]["options"].items()}
     with pytest.raises(resolve("narratives.errors.InputError"), match="absent"):
         resolve(path)(*arguments, **options | {"text_column": "absent"})
+
+
+def test_released_data_frames_keep_their_index_and_columns(results):
+    today = samples.columns_of_tables(results)
+    for name, table in VALUES["columns"].items():
+        assert today[name]["index"] == table["index"], name
+        assert [c for c in today[name]["columns"] if c in table["columns"]] == table["columns"], (
+            name
+        )
+
+
+def test_a_seed_gives_the_demo_its_released_transcripts_and_tokens():
+    assert samples.demo_digests() == VALUES["digests"]
 
 
 def released(a, b=1, *, c=2, **options): ...
