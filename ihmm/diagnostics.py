@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 FEWEST_DRAWS = 4
 LARGE = 0.02  # of the tokens
 LEAST_AGREEMENT = 0.75
-MOST_LOG_JOINT_GAP = 0.1  # a token
+MOST_LOG_JOINT_GAP = 0.1  # a token, or a number of a vector
 HARMLESS_LOG_JOINT_GAP = 100  # in all: in a small corpus, one passing state makes as much
 MOST_STATES_GAP = 0.35  # as a share of the mean
 MOST_LARGE_STATES_GAP = 0.15  # as a share of the most
@@ -31,8 +31,9 @@ MOST_SELF_TRANSITIONS_GAP = 0.1
 
 
 def traces(posterior: Posterior) -> dict[str, np.ndarray]:
-    """Each quantity as (chain, draw), less the hyperparameters that are fixed."""
+    """Each quantity as (chain, draw), less the hyperparameters that are fixed or unused."""
     fixed = [k for k, prior in posterior.plan.priors._asdict().items() if type(prior) is not Gamma]
+    fixed += ["eta"] * (not posterior.data.uses_eta)
     values = np.array([run.trace for run in posterior.runs])
     return {name: values[:, :, i] for i, name in enumerate(TRACED) if name not in fixed}
 
@@ -79,20 +80,22 @@ def table(posterior: Posterior) -> "pd.DataFrame":
 def disagreements(posterior: Posterior) -> list[str]:
     """What the chains, or the halves of a chain, differ in by enough to matter."""
     assert posterior.summary is not None
-    found = []
+    found, unit = [], posterior.data.unit
     if posterior.summary.agreement < LEAST_AGREEMENT:
-        found.append(f"how they group the tokens (agreement {posterior.summary.agreement:.2f})")
+        found.append(f"how they group the {unit}s (agreement {posterior.summary.agreement:.2f})")
     if posterior.plan.n_draws < FEWEST_DRAWS:
         return found
-    values, n_tokens = traces(posterior), len(posterior.data.tokens)
+    values, n_steps = traces(posterior), posterior.data.n_steps
     # Two thresholds, so that a state which hovers about one of them makes no difference.
     fewest, most = _count_states(posterior, SMALL).min(), _count_states(posterior, LARGE).max()
     if most - fewest > max(0.7, MOST_LARGE_STATES_GAP * most):
         found.append(f"the number of large states ({fewest:.0f} to {most:.0f})")
     states = values["effective_states"]
-    joint_gap = max(MOST_LOG_JOINT_GAP, HARMLESS_LOG_JOINT_GAP / n_tokens)
+    joint_gap = max(
+        MOST_LOG_JOINT_GAP * (posterior.data.size / n_steps), HARMLESS_LOG_JOINT_GAP / n_steps
+    )
     for what, draws, most in (
-        ("the log joint probability a token", values["log_joint"] / n_tokens, joint_gap),
+        (f"the log joint probability a {unit}", values["log_joint"] / n_steps, joint_gap),
         ("the effective number of states", states, MOST_STATES_GAP * states.mean()),
         ("the share of self-transitions", values["self_transitions"], MOST_SELF_TRANSITIONS_GAP),
     ):
@@ -124,7 +127,7 @@ def complaint(posterior: Posterior) -> DisagreementWarning | None:
 
 def _count_states(posterior: Posterior, share: float) -> np.ndarray:
     """How many states have that share of the tokens, on average in each chain."""
-    least = share * len(posterior.data.tokens)
+    least = share * posterior.data.n_steps
     numbers = [np.sum(np.bincount(draw.states) >= least) for draw in posterior.thinned]
     return np.reshape(numbers, (posterior.plan.n_chains, -1)).mean(axis=1)
 

@@ -1,7 +1,7 @@
 """The estimator that users see."""
 
 import warnings
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Integral
 from os import PathLike
@@ -11,15 +11,18 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ihmm import diagnostics, limits, posterior, vocabulary, watch
+from ihmm.emissions import Data, Steps, reading, stored
 from ihmm.errors import ParameterError, UnseenTokenWarning
+from ihmm.finite import FiniteHMM
 from ihmm.fitted import Fitted
-from ihmm.sequences import UNSEEN, Sequences, Tokens, pack, pack_training
+from ihmm.sequences import pack, pack_training
 from ihmm.settings import Seed, Settings, check_count, check_room, make_generator, make_plan
 
 if TYPE_CHECKING:
     import pandas as pd
 
 File = str | PathLike[str]
+Observations = Iterable[Iterable[Any]]  # sequences of steps
 
 
 class InfiniteHMM(Settings, Fitted):
@@ -31,6 +34,8 @@ class InfiniteHMM(Settings, Fitted):
         gamma: How readily new states appear.
         kappa: Extra weight on staying in a state; 0 gives the plain HDP-HMM.
         eta: How evenly a state spreads over the vocabulary.
+        emissions: What a step holds: None for one token, `Bags()`, `Gaussian()`, or a tuple of
+            those, which are independent given the state.
         n_chains: Independent chains.
         n_warmup: Sweeps of each chain that are not kept.
         n_draws: Sweeps of each chain that are kept.
@@ -45,8 +50,12 @@ class InfiniteHMM(Settings, Fitted):
     chains, numbered by size.
     """
 
-    def fit(self, sequences: Tokens, y: Any = None, *, checkpoint: File | None = None) -> Self:
-        """Sample the posterior given a list of lists of hashable tokens. `y` is ignored.
+    def fit(
+        self, sequences: Observations, y: Any = None, *, checkpoint: File | None = None
+    ) -> Self:
+        """Sample the posterior given a list of sequences, each a list of steps. `y` is ignored.
+
+        A step is a hashable token, unless `emissions` says otherwise.
 
         After Ctrl-C the model keeps its work, and `resume` goes on with it. With `checkpoint`,
         the model is also saved there every few seconds, on Ctrl-C and at the end.
@@ -54,7 +63,11 @@ class InfiniteHMM(Settings, Fitted):
         Warns:
             ConvergenceWarning: The chains disagree, or the states keep growing in number.
         """
-        data, words = pack_training(sequences)
+        data: Data
+        if self.emissions is None:
+            data, words = pack_training(sequences)
+        else:
+            data, words = reading.read_training(self.emissions, sequences), []
         plan, rng = make_plan(self, data), make_generator(self.random_state)
         return self._finish(posterior.start(data, words, plan, rng), checkpoint)
 
@@ -71,58 +84,63 @@ class InfiniteHMM(Settings, Fitted):
         self.n_draws = plan.n_draws
         return self._finish(replace(fit, plan=plan, runs=runs, summary=None), checkpoint)
 
-    def predict(self, sequences: Tokens) -> list[np.ndarray]:
-        """Each token's most probable state, as one array a sequence."""
+    def predict(self, sequences: Observations) -> list[np.ndarray]:
+        """Each step's most probable state, as one array a sequence."""
         data = self._pack(sequences)
         return data.split(self._summary().hmm.decode(data).astype(np.int64))
 
-    def predict_proba(self, sequences: Tokens) -> list[np.ndarray]:
-        """Each token's distribution over the states, as (length, n_states_) a sequence."""
+    def predict_proba(self, sequences: Observations) -> list[np.ndarray]:
+        """Each step's distribution over the states, as (length, n_states_) a sequence."""
         data = self._pack(sequences)
         return data.split(self._summary().hmm.marginals(data))
 
-    def transform(self, sequences: Tokens) -> np.ndarray:
+    def transform(self, sequences: Observations) -> np.ndarray:
         """The expected share of each state, as (sequence, n_states_); zeros for an empty one."""
         data = self._pack(sequences)
         parts = data.split(self._summary().hmm.marginals(data))
         shares = [part.sum(axis=0) / max(len(part), 1) for part in parts]
         return np.reshape(shares, (len(parts), self.n_states_))
 
-    def fit_transform(self, sequences: Tokens, y: Any = None) -> np.ndarray:
+    def fit_transform(self, sequences: Observations, y: Any = None) -> np.ndarray:
         """`fit`, then `transform` of the same sequences."""
         return self.fit(sequences).transform(self.sequences_)
 
-    def score_samples(self, sequences: Tokens) -> np.ndarray:
+    def score_samples(self, sequences: Observations) -> np.ndarray:
         """Each sequence's log predictive probability, averaged over the posterior."""
         data = self._pack(sequences)
         return posterior.log_predictive(self._started(), data, self.n_jobs)
 
-    def score(self, sequences: Tokens, y: Any = None) -> float:
-        """The log predictive probability for each known token."""
+    def score(self, sequences: Observations, y: Any = None) -> float:
+        """The log predictive probability for each step that is not missing.
+
+        With weights under 1 it is tempered: it compares models, but is not a probability.
+        """
         data = self._pack(sequences)
-        if not (n_known := np.count_nonzero(data.tokens != UNSEEN)):
+        if not (n_known := np.count_nonzero(data.observed)):
             raise ParameterError(
-                "sequences", "holds no token that the model knows, so it has no score."
+                "sequences", f"holds no {data.unit} that the model knows, so it has no score."
             )
         return float(posterior.log_predictive(self._started(), data, self.n_jobs).sum() / n_known)
 
-    def sample(self, lengths: Iterable[int], random_state: Seed = None) -> list[list[Hashable]]:
+    def sample(self, lengths: Iterable[int], random_state: Seed = None) -> list[Any]:
         """Simulate one sequence for each length from the recurring states.
 
         Without a `random_state` it uses the model's, so a seeded model repeats itself.
         """
-        hmm = self._summary().hmm
+        hmm, data = self._summary().hmm, self._started().data
         if not isinstance(lengths, Iterable):
             raise ParameterError(
                 "lengths", f"must be a list, one a sequence, such as [{lengths!r}]."
             )
         checked = [check_count(f"lengths[{i}]", length, 0) for i, length in enumerate(lengths)]
-        if sum(checked) > limits.MOST_TOKENS:
-            raise ParameterError(
-                "lengths", f"add up to more than the limit of {limits.MOST_TOKENS:,}."
-            )
+        if sum(checked) > (most := limits.most(f"{data.unit}s")):
+            raise ParameterError("lengths", f"add up to more than the limit of {most:,}.")
         rng = make_generator(self.random_state if random_state is None else random_state)
-        return self._unpack(hmm.simulate(np.array(checked, np.int64), rng)[0])
+        if not isinstance(data, Steps):
+            return self._unpack(hmm.simulate(np.array(checked, np.int64), rng)[0])
+        silent = FiniteHMM(hmm.transitions, np.ones((1, self.n_states_)))
+        layout, states = silent.simulate(np.array(checked, np.int64), rng)
+        return data.simulate(hmm.emissions, states, layout, rng)
 
     def diagnostics(self) -> "pd.DataFrame":
         """`mean`, `sd`, and ArviZ's `r_hat`, `ess_bulk` and `ess_tail` for each row of `trace_`.
@@ -149,6 +167,8 @@ class InfiniteHMM(Settings, Fitted):
 
             storage.check_target(Path(checkpoint))
             vocabulary.encode(tuple(fit.vocabulary))
+            if isinstance(fit.data, Steps):
+                stored.describe(fit.data)
         self._posterior = fit
         save = (lambda: None) if checkpoint is None else (lambda: self.save(checkpoint))
         watch.finish(fit, self.n_jobs, self.progress, save)
@@ -156,11 +176,19 @@ class InfiniteHMM(Settings, Fitted):
             warnings.warn(complaint, stacklevel=3)
         return self
 
-    def _pack(self, sequences: Tokens) -> Sequences:
-        data = pack(sequences, self._finished().vocabulary)
-        if n_unseen := np.count_nonzero(data.tokens == UNSEEN):
+    def _pack(self, sequences: Observations) -> Data:
+        fit = self._finished()
+        data: Data
+        if isinstance(fit.data, Steps):
+            data = reading.read_like(fit.data, sequences)
+            n_unseen = sum(part.n_unseen for part in data.bags)
+            n_tokens = n_unseen + sum(part.size for part in data.bags)
+        else:
+            data = pack(sequences, fit.vocabulary)
+            n_unseen, n_tokens = int(np.sum(~data.observed)), data.n_steps
+        if n_unseen:
             warnings.warn(
-                f"{n_unseen:,} of {len(data.tokens):,} tokens are unseen: they were not in the "
+                f"{n_unseen:,} of {n_tokens:,} tokens are unseen: they were not in the "
                 "training sequences. They count as missing observations.",
                 UnseenTokenWarning,
                 stacklevel=3,
@@ -180,4 +208,5 @@ def load(path: File) -> InfiniteHMM:
     planned = fit.plan._asdict()
     model = InfiniteHMM(*planned.pop("priors"), **planned | arguments)
     model._posterior = fit
+    model.emissions = fit.data.emissions if isinstance(fit.data, Steps) else None
     return model

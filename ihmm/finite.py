@@ -1,14 +1,16 @@
 """Inference and simulation in an HMM whose parameters are known."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
+from ihmm.emissions.product import Parameters, Steps
 from ihmm.kernels import forward, simulation
 from ihmm.sequences import Sequences
 
 STRETCH = 4096  # tokens whose beliefs are in memory at once
+LEAST_LOG_RATIO = -230.0  # to a step's likeliest state, which the transitions may all but forbid
 
 
 class FiniteHMM(NamedTuple):
@@ -45,6 +47,38 @@ class FiniteHMM(NamedTuple):
         moves, words = self.transitions.cumsum(axis=1), self.emissions.T.cumsum(axis=1)
         tokens, states = simulation.simulate(moves, np.ascontiguousarray(words), offsets, rng)
         return Sequences(tokens, offsets, len(self.emissions)), states
+
+
+class StepHMM(NamedTuple):
+    """The same for other families. Each pass reads a table of the steps' likelihoods."""
+
+    transitions: np.ndarray
+    emissions: Parameters
+
+    def log_likelihoods(self, data: Steps) -> np.ndarray:
+        hmm, tops = self._tabulated(data)
+        owners = np.repeat(np.arange(len(data.offsets) - 1), np.diff(data.offsets))
+        return hmm.log_likelihoods(data.rows) + np.bincount(owners, tops, len(data.offsets) - 1)
+
+    def decode(self, data: Steps) -> np.ndarray:
+        return self._tabulated(data)[0].decode(data.rows)
+
+    def marginals(self, data: Steps) -> np.ndarray:
+        return self._tabulated(data)[0].marginals(data.rows)
+
+    def _tabulated(self, data: Steps) -> tuple[FiniteHMM, np.ndarray]:
+        """The table's rows have 1 as their largest entry; the logs of the divisors come too."""
+        logs = data.log_likelihoods(self.emissions)
+        tops = logs.max(axis=1)
+        logs -= tops[:, None]
+        return FiniteHMM(self.transitions, np.exp(np.maximum(logs, LEAST_LOG_RATIO))), tops
+
+
+def make_hmm(transitions: np.ndarray, emissions: np.ndarray | Parameters) -> Any:
+    """A `StepHMM` or a `FiniteHMM`, whichever takes the data that `emissions` came from."""
+    if isinstance(emissions, tuple):
+        return StepHMM(transitions, emissions)
+    return FiniteHMM(transitions, emissions)
 
 
 def _smooth(tables: forward.Tables, data: Sequences, **wanted: np.ndarray) -> float:

@@ -1,14 +1,14 @@
 """The attributes of a fitted estimator."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ihmm import diagnostics
+from ihmm.emissions import Data, Steps
 from ihmm.errors import NotFittedError
 from ihmm.posterior import Posterior
-from ihmm.sequences import Sequences
 from ihmm.summary import Summary
 
 if TYPE_CHECKING:
@@ -28,11 +28,14 @@ class Fitted:
     @property
     def vocabulary_(self) -> list[Hashable]:
         """The training tokens, in the order of the columns of `emissionprob_`."""
-        return list(self._started().vocabulary)
+        fit = self._started()
+        if not isinstance(fit.data, Steps):
+            return list(fit.vocabulary)
+        return list(_only([part.vocabulary for part in fit.data.bags], "vocabulary_", "Bags"))
 
     @property
-    def sequences_(self) -> list[list[Hashable]]:
-        """The training sequences."""
+    def sequences_(self) -> list[Any]:
+        """The training sequences. A bag comes back as a dict, and a missing vector as NaN."""
         return self._unpack(self._started().data)
 
     @property
@@ -53,16 +56,40 @@ class Fitted:
     @property
     def emissionprob_(self) -> np.ndarray:
         """Each state's distribution over `vocabulary_`, as (state, word)."""
-        return self._summary().emissions.T.copy()
+        return self._of_one_family("emissionprob", "Bags")
+
+    @property
+    def means_(self) -> np.ndarray:
+        """With `Gaussian`, each state's mean, as (state, column)."""
+        return self._of_one_family("means", "Gaussian")
+
+    @property
+    def covars_(self) -> np.ndarray:
+        """With `Gaussian`, each state's covariance, as (state, column, column) even if diagonal."""
+        return self._of_one_family("covars", "Gaussian")
+
+    @property
+    def emissions_(self) -> list[dict[str, Any]]:
+        """A dict for each family, in order.
+
+        Tokens and bags have `vocabulary` and `emissionprob`. Vectors have `means`, `covars` and
+        `prior`, which is the `Gaussian` as the data completed it, for the columns that it models.
+        """
+        fit, emissions = self._started(), self._summary().emissions
+        if isinstance(fit.data, Steps):
+            return [part.describe(own) for part, own in zip(fit.data.parts, emissions, strict=True)]
+        return [
+            {"vocabulary": list(fit.vocabulary), "emissionprob": np.transpose(emissions).copy()}
+        ]
 
     @property
     def state_shares_(self) -> np.ndarray:
-        """Each state's share of the training tokens, over the posterior."""
+        """Each state's share of the training steps, over the posterior."""
         return self._summary().shares.copy()
 
     @property
     def leftover_(self) -> float:
-        """The share of the training tokens that lie in short-lived states."""
+        """The share of the training steps that lie in short-lived states."""
         return max(0.0, 1 - float(self._summary().shares.sum()))
 
     @property
@@ -72,7 +99,7 @@ class Fitted:
 
     @property
     def agreement_(self) -> float:
-        """How alike two chains group the tokens, over how alike one chain's draws do.
+        """How alike two chains group the steps, over how alike one chain's draws do.
 
         It is near 1 when the chains have mixed, and NaN for one chain.
         """
@@ -86,12 +113,12 @@ class Fitted:
 
     @property
     def matched_draws_(self) -> np.ndarray:
-        """The training tokens' states in the thinned draws, as (draw, token); -1 is left over."""
+        """The training steps' states in the thinned draws, as (draw, step); -1 is left over."""
         return self._summary().matched.copy()
 
     @property
     def state_draws_(self) -> np.ndarray:
-        """With `keep_states`, (chain, draw, token) in each draw's own numbers, not matched."""
+        """With `keep_states`, (chain, draw, step) in each draw's own numbers, not matched."""
         fit = self._finished()
         if not fit.plan.keep_states:
             raise AttributeError("state_draws_ is kept only by InfiniteHMM(keep_states=True).")
@@ -105,7 +132,12 @@ class Fitted:
     def __sklearn_is_fitted__(self) -> bool:
         return self._posterior is not None and self._posterior.summary is not None
 
-    def _unpack(self, data: Sequences) -> list[list[Hashable]]:
+    def _of_one_family(self, key: str, family: str) -> np.ndarray:
+        return _only([own[key] for own in self.emissions_ if key in own], f"{key}_", family)
+
+    def _unpack(self, data: Data) -> list[Any]:
+        if isinstance(data, Steps):
+            return data.unpack()
         words = self._started().vocabulary
         return [[words[token] for token in part.tolist()] for part in data.split(data.tokens)]
 
@@ -122,3 +154,12 @@ class Fitted:
     def _finished(self) -> Posterior:
         self._summary()
         return self._started()
+
+
+def _only(found: list[Any], attribute: str, family: str) -> Any:
+    if len(found) != 1:
+        raise AttributeError(
+            f"{attribute} needs exactly one {family} among the emissions, and this model has "
+            f"{len(found)}. See emissions_, which has an entry for each family."
+        )
+    return found[0]

@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from ihmm import run
 from ihmm.chain import ChainState, mean_parameters
+from ihmm.emissions import Data
 from ihmm.run import Plan, Run
-from ihmm.sequences import Sequences
 from ihmm.summary import Summary, decode_draw, summarise
 
 STRETCH_SECONDS = 0.5  # the most work that Ctrl-C or a lost worker can undo in a chain
@@ -21,8 +21,8 @@ STRETCH_SECONDS = 0.5  # the most work that Ctrl-C or a lost worker can undo in 
 class Posterior:
     """What a model file holds. `runs` is whole at every moment, whenever the work is stopped."""
 
-    data: Sequences
-    vocabulary: list[Hashable]
+    data: Data
+    vocabulary: list[Hashable]  # of single tokens; bags carry their own
     plan: Plan
     runs: list[Run]
     summary_seed: int
@@ -43,7 +43,7 @@ class Posterior:
         return np.repeat(range(len(self.runs)), [len(each.thinned) for each in self.runs])
 
 
-def start(data: Sequences, vocabulary: list[Hashable], plan: Plan, rng: Generator) -> Posterior:
+def start(data: Data, vocabulary: list[Hashable], plan: Plan, rng: Generator) -> Posterior:
     """Give each chain its own stream. Seeding by a draw serves Generators that cannot spawn."""
     root = np.random.default_rng(rng.integers(2**63, size=4))
     runs = [run.start(data, plan, stream) for stream in root.spawn(plan.n_chains)]
@@ -70,7 +70,7 @@ def finish(posterior: Posterior, n_jobs: int | None, on_progress: Callable[[], N
     posterior.summary = summarise(thinned, decoded, posterior.chains, data, rng)
 
 
-def log_predictive(posterior: Posterior, new: Sequences, n_jobs: int | None) -> np.ndarray:
+def log_predictive(posterior: Posterior, new: Data, n_jobs: int | None) -> np.ndarray:
     """Each new sequence's likelihood, averaged over the thinned draws, as a log."""
 
     def under(draw: ChainState) -> np.ndarray:

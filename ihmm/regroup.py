@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from ihmm.chain import ChainState, mean_parameters
-from ihmm.kernels import counts, evidence
-from ihmm.sequences import Sequences
+from ihmm.emissions import Data, Sequences
+from ihmm.kernels import counts
 
 MOST_SPLIT = 48  # Only the largest states take part: a merge costs their number cubed.
 MOST_MERGED = 2 * MOST_SPLIT
@@ -19,9 +19,9 @@ N_FOLDS = 5
 SMALL_SHARE = 0.01  # of the tokens
 
 
-def split_states(state: ChainState, rng: Generator) -> ChainState:
+def split_states(state: ChainState, data: Data, rng: Generator) -> ChainState:
     """Halve each large state at random, so that one which hides two can come apart."""
-    halved = (state.states < MOST_SPLIT) & (rng.random(len(state.states)) < 0.5)
+    halved = (state.states < MOST_SPLIT) & data.halve(state.states, rng)
     weights = np.append(np.repeat(state.weights[:-1] / 2, 2), state.weights[-1])
     return ChainState(*counts.drop_empty(2 * state.states + halved, weights), state.hyperparameters)
 
@@ -47,7 +47,7 @@ def lift_brief(state: ChainState, data: Sequences) -> ChainState:
     return ChainState(*counts.drop_empty(lifted, weights), state.hyperparameters)
 
 
-def merge_duplicates(state: ChainState, data: Sequences) -> ChainState:
+def merge_duplicates(state: ChainState, data: Data) -> ChainState:
     """Merge the most alike states again and again, and return the best stop on the way.
 
     It goes on past losses, because a cycle that was learnt at twice its period gets worse
@@ -64,7 +64,7 @@ def merge_duplicates(state: ChainState, data: Sequences) -> ChainState:
     return best
 
 
-def merge_leaving(state: ChainState, data: Sequences, spares: Collection[int]) -> list[ChainState]:
+def merge_leaving(state: ChainState, data: Data, spares: Collection[int]) -> list[ChainState]:
     """The stops of `merge_duplicates` that have so many more states than its best one."""
     fewest = merge_duplicates(state, data).n_states
     wanted = {min(fewest + spare, state.n_states) for spare in spares}
@@ -72,24 +72,23 @@ def merge_leaving(state: ChainState, data: Sequences, spares: Collection[int]) -
     return [stop for stop in stops if stop.n_states in wanted]
 
 
-def _merges(state: ChainState, data: Sequences) -> Iterator[tuple[ChainState, float]]:
+def _merges(state: ChainState, data: Data) -> Iterator[tuple[ChainState, float]]:
     """The state after each merge of the two most alike, and the gain in log evidence."""
-    alpha, _, kappa, eta = state.hyperparameters
     for n_candidates in range(min(state.n_states, MOST_MERGED), 1, -1):
-        moves, words = state.transition_counts(data), state.emission_counts(data)
-        gains = evidence.merge_gains(moves, words, state.weights, alpha, kappa, eta, n_candidates)
+        moves, values = state.transition_counts(data), state.hyperparameters
+        gains = data.merge_gains(state.states, state.weights, moves, values, n_candidates)
         gone, kept = np.unravel_index(gains.argmax(), gains.shape)
         state = merge(state, int(gone), int(kept))
         yield state, gains[gone, kept]
 
 
-def pick_best(states: list[ChainState], data: Sequences) -> ChainState:
+def pick_best(states: list[ChainState], data: Data) -> ChainState:
     """The state that predicts held-out tokens best once its duplicates are merged."""
     folds = _folds(data)
     return max(states, key=lambda state: _score(merge_duplicates(state, data), folds))
 
 
-def pick_best_run(runs: list[list[ChainState]], data: Sequences) -> ChainState:
+def pick_best_run(runs: list[list[ChainState]], data: Data) -> ChainState:
     """The end of the run of exact moves whose states predict held-out tokens best on average.
 
     These states were drawn under the priors, which charge for each already, and the smallest
@@ -113,15 +112,15 @@ def merge(state: ChainState, gone: int, kept: int) -> ChainState:
     return ChainState(*counts.drop_empty(states, weights), state.hyperparameters)
 
 
-Fold = tuple[np.ndarray, Sequences, Sequences]  # which tokens train, those tokens, and the others
+Fold = tuple[np.ndarray, Data, Data]  # which tokens train, those tokens, and the others
 
 
-def _folds(data: Sequences) -> list[Fold]:
-    lengths = np.diff(np.union1d(data.offsets, np.arange(0, len(data.tokens), PIECE)))
+def _folds(data: Data) -> list[Fold]:
+    lengths = np.diff(np.union1d(data.offsets, np.arange(0, data.n_steps, PIECE)))
 
-    def select(pieces: np.ndarray) -> Sequences:
+    def select(pieces: np.ndarray) -> Data:
         offsets = np.append(0, np.cumsum(lengths[pieces]))
-        return Sequences(data.tokens[np.repeat(pieces, lengths)], offsets, data.n_words)
+        return data.select(np.repeat(pieces, lengths), offsets)
 
     trains = [np.arange(len(lengths)) % N_FOLDS != fold for fold in range(N_FOLDS)]
     return [(np.repeat(train, lengths), select(train), select(~train)) for train in trains]
@@ -139,7 +138,7 @@ def _score(state: ChainState, folds: list[Fold]) -> float:
 
 
 def _price(state: ChainState, folds: list[Fold]) -> float:
-    return np.log(len(state.states)) * min(1 + np.log10(folds[0][1].n_words), 4)
+    return np.log(len(state.states)) * min(1 + np.log10(folds[0][1].n_rows), 4)
 
 
 def _held_out(state: ChainState, folds: list[Fold]) -> float:

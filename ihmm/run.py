@@ -14,8 +14,8 @@ from numpy.random import Generator
 
 from ihmm import chain, paths, warmup
 from ihmm.chain import ChainState
+from ihmm.emissions import Data
 from ihmm.priors import Hyperparameters, Priors
-from ihmm.sequences import Sequences
 
 TRACED = ("log_joint", "n_states", "effective_states", "self_transitions", *Hyperparameters._fields)
 MOST_THINNED = 128  # draws that are kept whole, over all chains
@@ -77,7 +77,7 @@ class Run:
         return replace(self, thinned={n: s for n, s in self.thinned.items() if plan.is_thinned(n)})
 
 
-def start(data: Sequences, plan: Plan, rng: Generator) -> Run:
+def start(data: Data, plan: Plan, rng: Generator) -> Run:
     """A chain at random states, before its first sweep."""
     if plan.moves == "all":
         state = warmup.start(data, plan.priors, plan.n_init_states, rng)
@@ -86,9 +86,7 @@ def start(data: Sequences, plan: Plan, rng: Generator) -> Run:
     return Run(Position(state, rng, 0))
 
 
-def advance(
-    position: Position, data: Sequences, plan: Plan, seconds: float, n_threads: int = 1
-) -> Run:
+def advance(position: Position, data: Data, plan: Plan, seconds: float, n_threads: int = 1) -> Run:
     """Sweep once, and on until the plan is done or the time is up. Return just that stretch.
 
     It also ends with each spell of spare states, so that growth is seen there at any speed.
@@ -115,10 +113,10 @@ def advance(
             return Run(Position(state, rng, sweep), trace, thinned, states)
 
 
-def measure(state: ChainState, data: Sequences) -> tuple[float, ...]:
+def measure(state: ChainState, data: Data) -> tuple[float, ...]:
     """The quantities of TRACED. None depends on how the states are numbered."""
     moves = state.transition_counts(data)
-    shares = moves.sum(axis=0) / len(data.tokens)
+    shares = moves.sum(axis=0) / data.n_steps
     effective_states = float(np.exp(-shares @ np.log(shares)))
     self_transitions = moves.trace() / max(moves[:-1].sum(), 1)
     log_joint = chain.log_joint(state, data)

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.random import Generator
 
 from ihmm import limits, warmup
+from ihmm.emissions import Data, Emissions
 from ihmm.errors import ParameterError
 from ihmm.priors import Gamma, Prior, Priors, check_prior
 from ihmm.run import Plan
-from ihmm.sequences import Sequences
 
 Seed = int | Generator | None
 
@@ -25,6 +25,7 @@ class Settings:
     kappa: Prior = 0.0
     eta: Prior = Gamma(1.0, 1.0)  # noqa: RUF009
     _: KW_ONLY
+    emissions: Emissions | None = None
     n_chains: int = 4
     n_warmup: int = 1000
     n_draws: int = 200
@@ -60,7 +61,7 @@ class Settings:
         return Tags(None, TargetTags(required=False), outputs, input_tags=inputs)
 
 
-def make_plan(settings: Settings, data: Sequences) -> Plan:
+def make_plan(settings: Settings, data: Data) -> Plan:
     """Check the arguments, and fill in the one that depends on the corpus."""
     priors = Priors(*(check_prior(name, getattr(settings, name)) for name in Priors._fields))
     if settings.moves not in ("all", "beam"):
@@ -82,16 +83,16 @@ def make_plan(settings: Settings, data: Sequences) -> Plan:
         check_count("n_init_states", n_init_states, 1),
         bool(settings.keep_states),
     )
-    if plan.n_init_states > (most := limits.most_states(data.n_words)):
+    if plan.n_init_states > (most := limits.most_states(data.n_rows)):
         raise ParameterError(
             "n_init_states", f"is {plan.n_init_states:,}, and the limit is {most:,}."
         )
     return check_room(plan, data)
 
 
-def check_room(plan: Plan, data: Sequences) -> Plan:
+def check_room(plan: Plan, data: Data) -> Plan:
     """Refuse a plan whose draws would not fit in memory."""
-    limits.check_draws(plan.n_chains, plan.n_draws, plan.keep_states * len(data.tokens))
+    limits.check_draws(plan.n_chains, plan.n_draws, plan.keep_states * data.n_steps)
     return plan
 
 

@@ -11,19 +11,19 @@ import xarray as xr
 
 from ihmm import diagnostics, vocabulary
 from ihmm.chain import ChainState
+from ihmm.emissions import Data, Sequences, Steps, stored
+from ihmm.emissions.stored import require
 from ihmm.errors import DamagedFileError, ModelFileError, NewerFormatError
 from ihmm.files import replacing
 from ihmm.posterior import Posterior
 from ihmm.priors import Gamma, Hyperparameters, Priors
 from ihmm.run import TRACED, Plan, Position, Run
-from ihmm.sequences import Sequences
 from ihmm.summary import Summary
 
 KIND = "ihmm model"
-FORMAT = 1
+FORMAT = 2  # A model of single tokens is still written as format 1, which older releases read.
 _SUMMARY = {
     "transitions": ("origin", "state"),
-    "emissions": ("word", "state"),
     "interval": ("bound", "origin", "state"),
     "shares": ("state",),
     "overlap": ("thinned", "state"),
@@ -60,21 +60,31 @@ def write(posterior: Posterior, arguments: dict[str, Any], path: Path) -> None:
         "summary_seed": posterior.summary_seed,
         "chains": [[run.position.n_done, run.position.rng.bit_generator.state] for run in runs],
     }
+    if isinstance(data, Steps):
+        record["emissions"], observations = stored.describe(data), stored.observations(data)
+    else:
+        observations = {"tokens": (("token",), data.tokens)}
     states = [s for run in runs for s in (run.position.state.packed(), *run.thinned.values())]
     kept = [draw for run in runs for draw in run.states]
     sampler = {
         "record": ("byte", np.frombuffer(json.dumps(record).encode(), np.uint8)),
-        "tokens": ("token", data.tokens),
+        **observations,
         "offsets": ("offset", data.offsets),
         "states": (("whole", "token"), np.array([state.states for state in states])),
         "weights": ("weight", np.concatenate([state.weights for state in states])),
         "hyperparameters": (("whole", "four"), [state.hyperparameters for state in states]),
         "trace": ("measure", np.array([value for r in runs for row in r.trace for value in row])),
     } | ({"kept_states": (("kept", "token"), np.array(kept))} if kept else {})
-    about = {"kind": KIND, "format": FORMAT, "release": version("ihmm-narratives")}
+    number = FORMAT if isinstance(data, Steps) else 1
+    about = {"kind": KIND, "format": number, "release": version("ihmm-narratives")}
     groups = {"/": xr.Dataset(attrs=about), "/sampler": xr.Dataset(sampler)}
     if summary := posterior.summary:
-        groups["/summary"] = xr.Dataset({k: (d, getattr(summary, k)) for k, d in _SUMMARY.items()})
+        first, *rest = ((name, (axes, getattr(summary, name))) for name, axes in _SUMMARY.items())
+        if isinstance(summary.emissions, tuple):
+            emissions = stored.parameters(summary.emissions)
+        else:
+            emissions = {"emissions": (("word", "state"), summary.emissions)}
+        groups["/summary"] = xr.Dataset(dict([first, *emissions.items(), *rest]))
         groups["/posterior"] = diagnostics.trace_dataset(posterior)
     # A checkpoint is written on Ctrl-C, and has no time to be compressed.
     options = {"fletcher32": True} | ({"zlib": True, "complevel": 1} if summary else {})
@@ -112,11 +122,11 @@ def read(path: Path) -> tuple[Posterior, dict[str, Any]]:
 def _check_format(about: dict[str, Any], path: Path) -> None:
     if about.get("kind") != KIND:
         raise ModelFileError(path, "is not a model file. Give one that InfiniteHMM.save wrote.")
-    if about.get("format") != FORMAT:
+    if about.get("format") not in range(1, FORMAT + 1):
         raise NewerFormatError(
             path,
             f"was saved by a newer release (format {about.get('format')}; this one reads "
-            f"format {FORMAT}). Upgrade ihmm-narratives.",
+            f"up to format {FORMAT}). Upgrade ihmm-narratives.",
         )
 
 
@@ -127,12 +137,11 @@ def _rebuild(groups: dict[str, dict[str, np.ndarray]]) -> tuple[Posterior, dict[
     words = [vocabulary.decode(word) for word in record["vocabulary"]]
     priors = [Gamma(*p) if isinstance(p, list) else p for p in record["plan"]["priors"]]
     plan = Plan(**record["plan"] | {"priors": Priors(*priors)})
-    tokens, offsets = arrays["tokens"].astype(np.int32), arrays["offsets"].astype(np.int64)
-    _require(0 <= tokens.min() <= tokens.max() < len(words) and arrays["states"].min() >= 0)
-    _require(offsets[0] == 0 and offsets[-1] == len(tokens) and np.diff(offsets).min() >= 0)
+    data = _rebuild_data(record, arrays, len(words))
+    require(arrays["states"].min() >= 0 and arrays["states"].shape[1] == data.n_steps)
 
     ends = np.cumsum(arrays["states"].max(axis=1).astype(np.int64) + 2)
-    _require(ends[-1] == len(arrays["weights"]))
+    require(ends[-1] == len(arrays["weights"]))
     values = (Hyperparameters(*row) for row in arrays["hyperparameters"].tolist())
     states = map(ChainState, arrays["states"], np.split(arrays["weights"], ends[:-1]), values)
     trace = map(tuple, arrays["trace"].reshape(-1, len(TRACED)).tolist())
@@ -148,18 +157,29 @@ def _rebuild(groups: dict[str, dict[str, np.ndarray]]) -> tuple[Posterior, dict[
         thinned = {draw: next(states).packed() for draw in draws if plan.is_thinned(draw)}
         kept_here = [next(kept) for _ in draws if plan.keep_states]
         runs.append(Run(position, [next(trace) for _ in draws], thinned, kept_here))
-    _require(len(runs) == plan.n_chains and next(states, None) is None)
+    require(len(runs) == plan.n_chains and next(states, None) is None)
 
     summary = None
     if found := groups.get("summary"):
-        summary = Summary(**found | {"agreement": float(found["agreement"])})  # type: ignore[arg-type]
-        n = len(summary.shares)
-        _require(summary.transitions.shape == (n + 1, n) and len(summary.emissions) == len(words))
-        _require(summary.matched.shape[1] == len(tokens))
-    data = Sequences(tokens, offsets, len(words))
+        n = len(found["shares"])
+        tables: dict[str, Any] = {name: found[name] for name in _SUMMARY}
+        if isinstance(data, Steps):
+            tables["emissions"] = stored.rebuild_parameters(data, found, n)
+        else:
+            tables["emissions"] = found["emissions"]
+            require(found["emissions"].shape == (len(words), n))
+        tables["agreement"] = float(found["agreement"])
+        summary = Summary(**tables)
+        require(summary.transitions.shape == (n + 1, n))
+        require(summary.matched.shape[1] == data.n_steps)
     return Posterior(data, words, plan, runs, record["summary_seed"], summary), record["arguments"]
 
 
-def _require(condition: Any) -> None:
-    if not condition:
-        raise ValueError("the arrays do not belong together")
+def _rebuild_data(record: dict[str, Any], arrays: dict[str, np.ndarray], n_words: int) -> Data:
+    offsets = arrays["offsets"].astype(np.int64)
+    require(offsets[0] == 0 and np.diff(offsets).min() >= 0)
+    if "emissions" in record:
+        return stored.rebuild(record["emissions"], arrays, offsets)
+    tokens = arrays["tokens"].astype(np.int32)
+    require(0 <= tokens.min() <= tokens.max() < n_words and offsets[-1] == len(tokens))
+    return Sequences(tokens, offsets, n_words)

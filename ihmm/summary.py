@@ -1,15 +1,17 @@
 """One finite HMM that stands for the posterior: the recurring states, averaged over the draws."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from ihmm.chain import ChainState, mean_parameters
-from ihmm.finite import FiniteHMM
+from ihmm.emissions import Data
+from ihmm.emissions.product import Parameters
+from ihmm.finite import make_hmm
 from ihmm.kernels import counts, draws
 from ihmm.matching import LEFT_OVER, chain_agreement, find_consensus, relabel
-from ihmm.sequences import Sequences
 
 N_MATRICES = 2000  # drawn for the credible intervals
 MOST_CELLS = 20_000_000  # With hundreds of states, fewer matrices are drawn, down to one a draw.
@@ -20,7 +22,7 @@ class Summary:
     """The K recurring states, largest first."""
 
     transitions: np.ndarray  # (K + 1, K); the last row starts a sequence
-    emissions: np.ndarray  # (word, K)
+    emissions: np.ndarray | Parameters  # (word, K) for tokens
     interval: np.ndarray  # (2, K + 1, K): the 2.5% and 97.5% points of `transitions`
     shares: np.ndarray  # (K,) of the training tokens; what is missing from 1 is left over
     overlap: np.ndarray  # (thinned draw, K): see Consensus
@@ -28,11 +30,11 @@ class Summary:
     agreement: float  # see chain_agreement
 
     @property
-    def hmm(self) -> FiniteHMM:
-        return FiniteHMM(self.transitions, self.emissions)
+    def hmm(self) -> Any:
+        return make_hmm(self.transitions, self.emissions)
 
 
-def decode_draw(draw: ChainState, data: Sequences) -> np.ndarray:
+def decode_draw(draw: ChainState, data: Data) -> np.ndarray:
     """The training tokens' most probable states under one draw's parameters."""
     decoded = mean_parameters(draw.unpacked(), data).decode(data)
     return decoded.astype(np.min_scalar_type(draw.n_states))
@@ -42,7 +44,7 @@ def summarise(
     thinned: list[ChainState],
     decoded: list[np.ndarray],
     chains: np.ndarray,
-    data: Sequences,
+    data: Data,
     rng: Generator,
 ) -> Summary:
     """Match the states of the thinned draws, which came from `chains`, and average over them."""
@@ -56,18 +58,18 @@ def summarise(
     order = np.argsort(-sizes[1:], kind="stable")
     ranks = np.append(order.argsort(), LEFT_OVER)
 
-    emissions = np.zeros((data.n_words, n_states))
     transitions = np.zeros((n_states + 1, n_states))
     shapes = np.empty((len(thinned), *transitions.shape))
     for row, shape, draw in zip(matched, shapes, thinned, strict=True):
         row[:] = ranks[row]
         regrouped = _regroup(draw, row, n_states)
-        emissions += regrouped.emission_counts(data)[:, :-1] + draw.hyperparameters.eta
         shape[:] = _dirichlet_shapes(regrouped, data)
         transitions += shape / shape.sum(axis=1, keepdims=True) / len(thinned)
+    etas = (draw.hyperparameters.eta for draw in thinned)
+    labelled = zip((_labelled(row, n_states) for row in matched), etas, strict=True)
     return Summary(
         transitions,
-        emissions / emissions.sum(axis=0),
+        data.average(labelled, n_states),
         _interval(shapes, rng),
         sizes[1:][order] / matched.size,
         np.ascontiguousarray(overlap[:, order]),  # as it is read back, so that sums are the same
@@ -76,18 +78,22 @@ def summarise(
     )
 
 
+def _labelled(matched: np.ndarray, n_states: int) -> np.ndarray:
+    return np.where(matched == LEFT_OVER, n_states, matched).astype(np.int32)
+
+
 def _regroup(draw: ChainState, matched: np.ndarray, n_states: int) -> ChainState:
     """The draw in the summary's states, with one more for what is left over.
 
     Each of the draw's states hands on its weight in proportion to its tokens.
     """
-    states = np.where(matched == LEFT_OVER, n_states, matched).astype(np.int32)
+    states = _labelled(matched, n_states)
     table = counts.count_pairs(states, draw.unpacked().states, n_states + 1, draw.n_states)
     weights = table / table.sum(axis=0) @ draw.weights[:-1]
     return replace(draw, states=states, weights=np.append(weights, draw.weights[-1]))
 
 
-def _dirichlet_shapes(regrouped: ChainState, data: Sequences) -> np.ndarray:
+def _dirichlet_shapes(regrouped: ChainState, data: Data) -> np.ndarray:
     """The posterior of each row of pi, given that it leads to a recurring state."""
     alpha, _, kappa, _ = regrouped.hyperparameters
     n = regrouped.n_states - 1

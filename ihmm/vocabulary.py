@@ -1,12 +1,16 @@
-"""Tokens as JSON, so that they come back with their types and no code is run to read them."""
+"""The distinct tokens: their order, and a form in JSON that keeps their types and runs no code."""
 
-from collections.abc import Callable, Hashable
+import sys
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
+
+from ihmm import limits
 
 _AS_TEXT: dict[type, tuple[Callable[[Any], str], Callable[[str], Hashable]]] = {
     bytes: (bytes.hex, bytes.fromhex),
@@ -19,6 +23,20 @@ _AS_TEXT: dict[type, tuple[Callable[[Any], str], Callable[[str], Hashable]]] = {
 }
 _READERS = {kind.__name__: read for kind, (_, read) in _AS_TEXT.items()}
 _GROUPS = {"tuple": tuple, "frozenset": frozenset}
+
+
+def arrange(words: Iterable[Hashable]) -> list[Hashable]:
+    """Distinct tokens as plain Python values: sorted if they can be, else in the order given."""
+    plain = [word.item() if isinstance(word, np.number | np.str_) else word for word in words]
+    limits.check_vocabulary(len(plain))
+    with suppress(TypeError):
+        return sorted(plain)  # type: ignore[type-var]
+    return plain
+
+
+def is_missing(token: Hashable) -> bool:
+    pandas = sys.modules.get("pandas")  # Its NA can be here only if it has been imported.
+    return token is None or (pandas is not None and token is pandas.NA) or bool(token != token)
 
 
 def encode(token: Hashable) -> Any:

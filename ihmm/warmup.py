@@ -6,13 +6,11 @@ from too many states, and splits and merges them a few times while eta and gamma
 last part uses only exact moves and the user's priors. None of its sweeps is kept.
 """
 
-import math
-
-import numpy as np
 from numpy.random import Generator
 
 from ihmm import chain
 from ihmm.chain import ChainState
+from ihmm.emissions import Data, Sequences
 from ihmm.priors import Gamma, Priors
 from ihmm.regroup import (
     lift_brief,
@@ -22,7 +20,6 @@ from ihmm.regroup import (
     pick_best_run,
     split_states,
 )
-from ihmm.sequences import Sequences
 
 # When things happen, as shares of the warm-up.
 SPLITS = (0.24, 0.36, 0.48)
@@ -41,39 +38,26 @@ TRIAL_SPARES = (0, 1, 2, 4)
 TRIAL_SWEEPS = 160
 
 
-def default_n_states(data: Sequences, moves: str) -> int:
+def default_n_states(data: Data, moves: str) -> int:
     """How many states to start from. The beam sampler alone sheds spare states too slowly."""
-    return min(64 if moves == "all" else 10, 1 + len(data.tokens) // 4)
+    return min(64 if moves == "all" else 10, 1 + data.n_steps // 4)
 
 
-def search_eta(data: Sequences) -> float:
-    """The eta to hold while states form: a tenth of what best fits all tokens as one state.
-
-    Left free, it would rise to fit the random start, and one state would swallow the others.
-    """
-    sizes, repeats = np.unique(np.bincount(data.tokens), return_counts=True)
-    etas = np.geomspace(0.1, 4, 33)
-    gammaln = np.vectorize(math.lgamma)  # SciPy's would add half a second of imports.
-    evidence = (gammaln(sizes + etas[:, None]) - gammaln(etas[:, None])) @ repeats
-    evidence += gammaln(data.n_words * etas) - gammaln(data.n_words * etas + len(data.tokens))
-    return float(etas[evidence.argmax()] / 10)
-
-
-def start(data: Sequences, priors: Priors, n_states: int, rng: Generator) -> ChainState:
+def start(data: Data, priors: Priors, n_states: int, rng: Generator) -> ChainState:
     """A chain at random states."""
     values = priors.means()
-    if isinstance(priors.eta, Gamma):
-        values = values._replace(eta=search_eta(data))
+    if isinstance(priors.eta, Gamma) and data.uses_eta:
+        values = values._replace(eta=data.search_eta())
     return chain.init(data, n_states, values, rng)
 
 
 def step(
-    state: ChainState, data: Sequences, priors: Priors, sweep: int, n_sweeps: int, rng: Generator
+    state: ChainState, data: Data, priors: Priors, sweep: int, n_sweeps: int, rng: Generator
 ) -> ChainState:
     """Sweep number `sweep`, from 0, of a warm-up of `n_sweeps`."""
     splits = [int(share * n_sweeps) for share in SPLITS]
     can_settle = splits[1] - splits[0] >= FEWEST_TO_SETTLE
-    is_careful = can_settle and len(data.tokens) <= FEW_TOKENS
+    is_careful = can_settle and data.size <= FEW_TOKENS
     last_merge = int(LAST_MERGE * n_sweeps)
     if can_settle and sweep in splits:
         if sweep == splits[0]:
@@ -82,7 +66,9 @@ def step(
             [state] = merge_leaving(state, data, [max(TRIAL_SPARES)])
         else:
             state = merge_duplicates(state, data)
-        state = split_states(lift_brief(state, data), rng)
+        if isinstance(data, Sequences):
+            state = lift_brief(state, data)
+        state = split_states(state, data, rng)
     if is_careful and sweep == last_merge:
         state = _best_stop(state, data, priors, min(splits[0], TRIAL_SWEEPS), rng)
     elif sweep == last_merge >= FEWEST_TO_SETTLE:
@@ -93,11 +79,11 @@ def step(
 
 
 def _best_start(
-    state: ChainState, data: Sequences, priors: Priors, n_sweeps: int, rng: Generator
+    state: ChainState, data: Data, priors: Priors, n_sweeps: int, rng: Generator
 ) -> ChainState:
     """In a small corpus, states can die out before any takes shape; but restarts are cheap."""
     rivals = []
-    for _ in range(min(RESTART_TOKENS // len(data.tokens), MOST_RESTARTS)):
+    for _ in range(min(RESTART_TOKENS // data.size, MOST_RESTARTS)):
         rival = start(data, priors, default_n_states(data, "all"), rng)
         for sweep in range(n_sweeps):
             rival = _search(rival, data, priors, sweep, rng)
@@ -106,7 +92,7 @@ def _best_start(
 
 
 def _best_stop(
-    state: ChainState, data: Sequences, priors: Priors, n_sweeps: int, rng: Generator
+    state: ChainState, data: Data, priors: Priors, n_sweeps: int, rng: Generator
 ) -> ChainState:
     """Merge to several numbers of states, let each settle, and go on from the best."""
     runs = []
@@ -120,16 +106,14 @@ def _best_stop(
 
 
 def _search(
-    state: ChainState, data: Sequences, priors: Priors, sweep: int, rng: Generator
+    state: ChainState, data: Data, priors: Priors, sweep: int, rng: Generator
 ) -> ChainState:
     """A sweep with gamma and eta held where `start` put them."""
     _, gamma, _, eta = state.hyperparameters
     return _sweep(state, data, priors._replace(gamma=gamma, eta=eta), sweep, rng)
 
 
-def _sweep(
-    state: ChainState, data: Sequences, priors: Priors, sweep: int, rng: Generator
-) -> ChainState:
+def _sweep(state: ChainState, data: Data, priors: Priors, sweep: int, rng: Generator) -> ChainState:
     state = chain.draw_hyperparameters(state, data, priors, rng)
     state = chain.collapsed_sweep(state, data, rng)
     return chain.beam_sweep(state, data, rng) if (sweep + 1) % BEAM_EVERY == 0 else state

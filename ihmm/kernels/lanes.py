@@ -4,8 +4,9 @@ Those loops are too short for the compiler to vectorise well by itself. `Lanes` 
 with another `Lanes` or a float. Tables must be C-contiguous, and padded to a multiple of WIDTH.
 """
 
+import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -138,3 +139,84 @@ def above(typing: Any, values: Any, cut: Any) -> Any:
         return builder.zext(builder.bitcast(bits, ir.IntType(WIDTH)), ir.IntType(64))
 
     return types.int64(_LANES, types.float64), generate
+
+
+class _Value:
+    """Lanes while their code is written, with the arithmetic that the functions below need."""
+
+    def __init__(self, builder: Any, value: Any) -> None:
+        self.builder, self.value = builder, _spread(builder, value)
+
+    def _apply(self, instruction: str, other: "_Value | float") -> "_Value":
+        second = other.value if isinstance(other, _Value) else _VECTOR([float(other)] * WIDTH)
+        result = getattr(self.builder, instruction)(self.value, second, flags=["contract"])
+        return _Value(self.builder, result)
+
+    def __add__(self, other: "_Value | float") -> "_Value":
+        return self._apply("fadd", other)
+
+    def __mul__(self, other: "_Value | float") -> "_Value":
+        return self._apply("fmul", other)
+
+    def __truediv__(self, other: "_Value") -> "_Value":
+        return self._apply("fdiv", other)
+
+    def polynomial(self, coefficients: "Sequence[_Value | float]") -> "_Value":
+        """With two coefficients or more, the constant first."""
+        total = self * coefficients[-1] + coefficients[-2]
+        for coefficient in reversed(coefficients[:-2]):
+            total = total * self + coefficient
+        return total
+
+    def log(self) -> "_Value":
+        """x = m 2^e with m within a factor of sqrt 2 of 1, and log m = 2 atanh((m-1) / (m+1))."""
+        builder, words = self.builder, ir.VectorType(ir.IntType(64), WIDTH)
+        root_half, one = 0x3FE6A09E667F3BCD, 0x3FF0000000000000
+        bits = builder.add(builder.bitcast(self.value, words), words([one - root_half] * WIDTH))
+        fraction = builder.and_(bits, words([2**52 - 1] * WIDTH))
+        mantissa = builder.add(fraction, words([root_half] * WIDTH))
+        # The exponent's bits, put under those of 2^52, are a double without a conversion.
+        exponent = builder.or_(
+            builder.lshr(bits, words([52] * WIDTH)), words([0x433 << 52] * WIDTH)
+        )
+        m, e = (_Value(builder, builder.bitcast(part, _VECTOR)) for part in (mantissa, exponent))
+        s = (m + -1.0) / (m + 1.0)
+        series = (s * s).polynomial([2 / n for n in range(1, 19, 2)])
+        return (e + -(2.0**52 + 1023)) * math.log(2) + s * series
+
+
+@intrinsic
+def log(typing: Any, values: Any) -> Any:
+    """The natural logarithm of normal numbers above 0."""
+    return _LANES(_LANES), lambda _, builder, __, arguments: _Value(builder, *arguments).log().value
+
+
+# Row j is -2 B((1 + w) / 2) / (2j (2j + 1)), over w, in powers of w^2. B is Bernoulli's
+# polynomial of degree 2j + 1.
+_RISING = (
+    (1 / 24, -1 / 24),
+    (-7 / 960, 1 / 96, -1 / 320),
+    (31 / 8064, -7 / 1152, 1 / 384, -1 / 2688),
+    (-127 / 30720, 31 / 4608, -49 / 15360, 1 / 1536, -1 / 18432),
+    (511 / 67584, -127 / 10240, 31 / 5120, -7 / 5120, 1 / 6144, -1 / 112640),
+)
+
+
+@intrinsic
+def log_rising(typing: Any, values: Any, amount: Any) -> Any:
+    """log Gamma(values + amount) - log Gamma(values) to 1e-8, for an amount from 0 to 1.
+
+    The recurrence takes the argument up by 4, to where the series about the midpoint y is short.
+    This costs a tenth of two calls to lgamma, which are nearly all the work of a sweep of bags.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        a, w = (_Value(builder, value) for value in arguments)
+        below, beyond = (x * (x + 3.0) for x in (a, a + w))  # x (x+1) (x+2) (x+3) is u (u + 2)
+        ratio = below * (below + 2.0) / (beyond * (beyond + 2.0))
+        y = a + (w * 0.5 + 3.5)
+        inverse_square = (y * 0.0 + 1.0) / (y * y)
+        series = inverse_square.polynomial([(w * w).polynomial(row) for row in _RISING])
+        return (ratio.log() + w * (y.log() + inverse_square * series)).value
+
+    return _LANES(_LANES, types.float64), generate

@@ -80,7 +80,7 @@ def test_damage_is_reported_or_harmless(fitted, saved, rng):
 
 def test_a_newer_format_is_neither_read_nor_replaced(fitted, saved):
     with h5netcdf.File(saved, "r+") as file:
-        file.attrs["format"] = 2
+        file.attrs["format"] = 3
     with pytest.raises(ValueError, match=r"newer release.*Upgrade"):
         load(saved)
     with pytest.raises(FileExistsError):
