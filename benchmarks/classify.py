@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from narratives.cli.classify import show_scores
+from narratives.simulation import simulate_study
 from narratives.study import classify, fit
-from narratives.study.simulation import simulate_study
 
 
 def time_table(jobs: int) -> None:

@@ -12,7 +12,7 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
 from narratives.tokens import Tokenizer
 
 FRAMES = [

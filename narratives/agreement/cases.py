@@ -24,18 +24,3 @@ def known_cases(narratives: pd.DataFrame) -> pd.Series:
             "with --case-column, or take them from the file names with --name-pattern."
         )
     return cases
-
-
-def label_column(narratives: pd.DataFrame, name: str, option: str) -> pd.Series:
-    """The column that an option names, in any letter case, with NaN where it is blank."""
-    found = [column for column in narratives if str(column).casefold() == name.casefold()]
-    if not found:
-        raise InputError(
-            f"{option} must name a column, and there is no {name!r}. The narratives have "
-            f"{', '.join(map(str, narratives.columns))}. Add a column with --labels."
-        )
-    column = narratives[name if name in found else found[0]]
-    column = column.mask(column == "")
-    if column.isna().all():
-        raise InputError(f"{option} names the column {name!r}, which is empty.")
-    return column

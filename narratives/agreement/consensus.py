@@ -9,7 +9,7 @@ from scipy import sparse
 from narratives.agreement.cases import known_cases
 from narratives.agreement.terms import check_tokens, count_terms
 from narratives.errors import InputError, InputWarning
-from narratives.readers.context import some
+from narratives.messages import some
 from narratives.topics.matrices import Array, Matrix, divide
 
 

@@ -12,8 +12,8 @@ from scipy import sparse
 from narratives.agreement.definitions import definition_vectors
 from narratives.agreement.tables import read_definitions, read_pairs
 from narratives.errors import InputError, InputWarning
-from narratives.readers.context import some
-from narratives.readers.formats import Source
+from narratives.messages import some
+from narratives.tables.opening import Source
 from narratives.tokens.lexicons import load_lexicons
 from narratives.tokens.matching import Index, build_index, find_matches
 from narratives.tokens.morphemes import term_words

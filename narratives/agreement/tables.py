@@ -5,11 +5,11 @@ from collections.abc import Callable
 import pandas as pd
 
 from narratives.errors import InputError
-from narratives.readers.context import Context
-from narratives.readers.formats import Source, read_table
-from narratives.readers.numbers import to_label
-from narratives.readers.options import ReadOptions
-from narratives.readers.table import Table
+from narratives.options import ReadOptions
+from narratives.tables.context import Context
+from narratives.tables.numbers import to_label
+from narratives.tables.opening import Source, read_table
+from narratives.tables.table import Table
 
 PAIR_COLUMNS = ("first", "second", "relatedness")
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from narratives.agreement.cases import known_cases, label_column
+from narratives.agreement.cases import known_cases
 from narratives.agreement.relatedness import Relatedness
 from narratives.agreement.terms import check_tokens
+from narratives.data.labels import label_values
 from narratives.errors import InputError, InputWarning
-from narratives.readers.context import some
+from narratives.messages import some
 from narratives.topics.validation import check_count
 
 TOP = (1, 3, 5, 10)
@@ -41,7 +42,7 @@ def narrative_relatedness(
     cases = known_cases(narratives)
     check_tokens(tokens, narratives)
     sizes = [check_count(n, "Each of top") for n in top]
-    targets = _targets(label_column(narratives, target, "--target"), cases, relatedness)
+    targets = _targets(label_values(narratives, target, "target"), cases, relatedness)
     said = affirmed_concepts(tokens[tokens["id"].isin(cases.index)], relatedness)
     counts = said["id"].value_counts().reindex(cases.index, fill_value=0)
     table = pd.DataFrame({"case": cases, "target": targets, "concepts": counts})

@@ -13,9 +13,9 @@ from narratives.classify.features import Features, narrative_table
 from narratives.classify.forest import Forest
 from narratives.classify.lasso import Lasso
 from narratives.classify.sets import BLOCKS, side_by_side
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
 from narratives.errors import InputError, InputWarning
-from narratives.records import reading_record, write_record
+from narratives.storage.records import reading_record, write_record
 from narratives.tokens import Tokenizer
 
 MODELS: dict[str, type[Lasso | Forest]] = {"lasso": Lasso, "forest": Forest}

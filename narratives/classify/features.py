@@ -9,9 +9,9 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
 from narratives.errors import InputError
-from narratives.patterns.fitting import sequences_of
+from narratives.patterns.model import sequences_of
 
 Narratives: TypeAlias = pd.DataFrame | Sequence[Sequence[str]]
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
+from narratives.data.groups import Groups
 from narratives.errors import InputError
-from narratives.patterns.groups import Groups
 
 FEWEST_NARRATIVES = 10  # of a class
 FEWEST_GROUPS = 3  # that hold a class: one to hold out, and two for the inner folds

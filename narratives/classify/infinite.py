@@ -10,7 +10,7 @@ from ihmm import Gamma, InfiniteHMM
 from narratives.classify.features import Narratives, sequences_in
 from narratives.classify.states import StateFeatures
 from narratives.options import FitOptions, FoldOptions
-from narratives.patterns.fitting import make_model, refusals_as_input_errors
+from narratives.patterns.model import make_model, refusals_as_input_errors
 from narratives.patterns.naming import telling_tokens
 
 _LARGE = 50_000  # tokens

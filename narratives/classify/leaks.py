@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from sklearn.metrics import pairwise_distances_argmin_min
 
-from narratives.patterns.groups import Groups
+from narratives.data.groups import Groups
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
 _SMALL += "fifteen sixteen seventeen eighteen nineteen"

@@ -10,8 +10,9 @@ from narratives.classify.features import texts_of
 from narratives.classify.folds import assign_folds, check_classes, choose_grouping, group_numbers
 from narratives.classify.leaks import spoken_label, twins_across_folds
 from narratives.classify.sets import seed_for
-from narratives.corpus import Corpus
-from narratives.patterns.groups import Groups, label_values
+from narratives.data.corpus import Corpus
+from narratives.data.groups import Groups
+from narratives.data.labels import label_values
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,15 +10,20 @@ from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter
 
+from narratives import __version__
 from narratives.cli.agreement import agreement
 from narratives.cli.classify import classify, predict
 from narratives.cli.compare import compare, match
 from narratives.cli.concepts import concepts
 from narratives.cli.demo import demo
 from narratives.cli.fit import fit
+from narratives.cli.options import as_flag
 from narratives.cli.printing import note
 from narratives.cli.topics import topics
 from narratives.errors import InputError
+from narratives.messages import options_spelt
+
+__all__ = ["main"]
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
     demo,
@@ -39,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         name="narratives",
         help="Find the recurring patterns in physicians' spoken reasoning.",
         help_format="plaintext",
-        version=_version,
+        version=__version__,
         default_parameter=Parameter(negative=()),
         result_action="return_value",
         suppress_keyboard_interrupt=False,
@@ -47,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for place, command in enumerate(_COMMANDS):
         app.command(command, sort_key=place)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), options_spelt(as_flag):
             warnings.showwarning = _show_warning
             app(arguments, exit_on_error=False, print_error=False)
             sys.stdout.flush()
@@ -63,15 +68,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _version() -> str:
-    from importlib.metadata import version
-
-    return version("ihmm-narratives")
-
-
 def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
     if category.__module__.startswith("ihmm"):
-        from narratives.patterns.fitting import in_our_terms
+        from narratives.patterns.model import in_our_terms
 
         message = in_our_terms(str(message))
     note(f"Warning: {message}")

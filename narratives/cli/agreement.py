@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from narratives import study
-from narratives.cli.groups import Format, Reading, Tokens, keywords
+from narratives.cli.options import Format, Reading, Tokens, keywords
 from narratives.cli.printing import emit_csv, note
 
 

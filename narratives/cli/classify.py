@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Group, Parameter
 
 from narratives import study
-from narratives.cli.groups import Format, Reading, Tokens, keywords
+from narratives.cli.options import Format, Reading, Tokens, keywords
 from narratives.cli.printing import emit_csv, note, say, show
 from narratives.options import FoldOptions
 

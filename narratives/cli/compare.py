@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from narratives import study
-from narratives.cli.groups import Format
+from narratives.cli.options import Format
 from narratives.cli.printing import emit_csv, note, say, show
 
 if TYPE_CHECKING:
-    from narratives.patterns.comparison import Comparison
+    from narratives.comparison.transitions import Comparison
 
 _MOST_SHOWN, _WIDEST = 10, 28
 

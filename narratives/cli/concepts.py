@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from narratives import study
-from narratives.cli.groups import Reading, Tokens, keywords
+from narratives.cli.options import Reading, Tokens, keywords
 from narratives.cli.printing import emit_csv
 
 

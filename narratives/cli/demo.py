@@ -6,7 +6,7 @@ from narratives import study
 from narratives.cli.classify import show_scores
 from narratives.cli.compare import show_comparison
 from narratives.cli.fit import show_patterns
-from narratives.cli.groups import Fitting, Format, keywords
+from narratives.cli.options import Fitting, Format, keywords
 from narratives.cli.printing import note, say
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from narratives import study
-from narratives.cli.groups import Fitting, Format, Reading, Tokens, keywords
+from narratives.cli.options import Fitting, Format, Reading, Tokens, keywords
 from narratives.cli.printing import note, say, show
 
 if TYPE_CHECKING:

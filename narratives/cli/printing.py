@@ -32,7 +32,7 @@ def show(table: "pd.DataFrame") -> None:
 
 def emit_csv(table: "pd.DataFrame") -> None:
     """A table for programs to read, in UTF-8 whatever the terminal uses."""
-    from narratives.spreadsheets import write_csv
+    from narratives.storage.spreadsheets import write_csv
 
     _reconfigure(encoding="utf-8", newline="")
     write_csv(table, sys.stdout)

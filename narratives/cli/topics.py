@@ -6,9 +6,9 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from narratives import study
-from narratives.cli.groups import Format, Reading, Tokens, keywords
+from narratives.cli.options import Format, Reading, Tokens, keywords
 from narratives.cli.printing import note, say, show
-from narratives.study.topic_options import TopicOptions
+from narratives.options.topics import TopicOptions
 
 Model = Annotated[TopicOptions | None, Parameter(name="*", group=Group("Model", sort_key=0))]
 _MOST_SHOWN = 30

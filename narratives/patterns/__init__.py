@@ -1,1 +1,1 @@
-"""Fitting, naming and comparing patterns. The public way in is `narratives.study`."""
+"""Fitting and describing patterns, for any sequence. The public way in is `narratives.study`."""

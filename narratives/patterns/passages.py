@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
 
 _WORD = re.compile(r"[^\W_]+")
 _MOST_SKIPPED = 40  # characters of fillers and tags between two words of a concept

@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import sparse
 
 from ihmm import InfiniteHMM
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
+from narratives.data.provenance import versions
 from narratives.errors import InputError
 from narratives.patterns.convergence import Convergence, judge
 from narratives.patterns.counts import sparse_transition_counts
-from narratives.patterns.provenance import versions
 from narratives.patterns.tables import pattern_table, transition_table
 from narratives.patterns.units import unit_agreement, unit_table
 from narratives.tokens import Tokenizer

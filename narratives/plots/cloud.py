@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from narratives.plots.sheet import Sheet, cut_to, short_name
+from narratives.plots.canvas import Canvas, cut_to, short_name
 from narratives.plots.style import (
     GREY,
     PALE,
@@ -32,19 +32,19 @@ def draw_cloud(
 ) -> Figure:
     """`counts` are by token, largest first. `units` are shares by unit, and may be empty."""
     height = 20 + _CLOUD + _UNITS * bool(len(units)) + 14
-    sheet, colour = Sheet(ax, _WIDTH, height), pattern_colour(pattern)
-    sheet.badges(7, 7, [pattern], 14)
-    sheet.text(19, 7, cut_to(short_name(name), _WIDTH - 24, 9), 9)
+    canvas, colour = Canvas(ax, _WIDTH, height), pattern_colour(pattern)
+    canvas.badges(7, 7, [pattern], 14)
+    canvas.text(19, 7, cut_to(short_name(name), _WIDTH - 24, 9), 9)
     words = [shortened(token, 40) for token in counts.index]
     ink = colour
     while ink_on(ink) != "#ffffff":  # A pale colour could not be read on white.
         ink = tinted(ink, -0.15)
     for word, (x, y, size) in zip(words, _arrange(words, counts.to_numpy()), strict=True):
-        sheet.text(_WIDTH / 2 + x, 20 + _CLOUD / 2 + y, word, size, ha="center", color=ink)
+        canvas.text(_WIDTH / 2 + x, 20 + _CLOUD / 2 + y, word, size, ha="center", color=ink)
     if len(units):
-        _unit_bars(sheet, units, colour, 20 + _CLOUD)
-    sheet.text(0, height - 4, cut_to(note, _WIDTH, 6.5), 6.5, color=GREY)
-    return sheet.figure
+        _unit_bars(canvas, units, colour, 20 + _CLOUD)
+    canvas.text(0, height - 4, cut_to(note, _WIDTH, 6.5), 6.5, color=GREY)
+    return canvas.figure
 
 
 def _arrange(words: list[str], counts: np.ndarray) -> np.ndarray:
@@ -73,13 +73,13 @@ def _arrange(words: list[str], counts: np.ndarray) -> np.ndarray:
     return scale * np.c_[centres - (low + high) / 2, sizes]
 
 
-def _unit_bars(sheet: Sheet, units: pd.Series, colour: str, top: float) -> None:
+def _unit_bars(canvas: Canvas, units: pd.Series, colour: str, top: float) -> None:
     """The last unit is the share that has none."""
     step, base, tallest = _WIDTH / max(len(units), 6), top + _UNITS - 12, _UNITS - 23
     bars = [(k * step + 4, base, step - 8, -tallest * share) for k, share in enumerate(units)]
-    sheet.boxes(bars, [colour] * (len(units) - 1) + [PALE])
-    sheet.boxes([(0, base, step * len(units), 0.5)], GREY)
+    canvas.boxes(bars, [colour] * (len(units) - 1) + [PALE])
+    canvas.boxes([(0, base, step * len(units), 0.5)], GREY)
     for k, (unit, share) in enumerate(units.items()):
         x = (k + 0.5) * step
-        sheet.text(x, base - tallest * share - 5, f"{share:.0%}", 6.5, ha="center")
-        sheet.text(x, base + 6, cut_to(str(unit), step - 2, 6.5), 6.5, ha="center")
+        canvas.text(x, base - tallest * share - 5, f"{share:.0%}", 6.5, ha="center")
+        canvas.text(x, base + 6, cut_to(str(unit), step - 2, 6.5), 6.5, ha="center")

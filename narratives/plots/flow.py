@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Polygon
 
-from narratives.plots.sheet import NAME_SIZE, Sheet, short_name
+from narratives.plots.canvas import NAME_SIZE, Canvas, short_name
 from narratives.plots.style import GREY, ink_on, pattern_colour, styled, text_width
 
 _BEND = 0.1  # of an arrow's length; it parts the two directions between one pair
@@ -35,9 +35,9 @@ def draw_flow(
     reach = max(text_width(short_name(name), NAME_SIZE) for name in names.values()) + 24
     title = "Where a change of pattern leads"
     width = max(2 * (radius + reach), text_width(note, 7.5))
-    sheet = Sheet(ax, width, per_side * step + 62)
-    sheet.text(0, 5, title, 9)
-    sheet.text(0, 18, note, 7.5, color=GREY)
+    canvas = Canvas(ax, width, per_side * step + 62)
+    canvas.text(0, 5, title, 9)
+    canvas.text(0, 18, note, 7.5, color=GREY)
     xs = width / 2 + np.where(right, 1, -1) * radius * np.sqrt(1 - heights**2)
     centres = dict(zip(names, np.c_[xs, 32 + (rows + 0.5) * step], strict=True))
     largest = min(0.46 * step, 17)
@@ -46,19 +46,21 @@ def draw_flow(
     for a, b, share in edges.sort_values("share")[["from", "to", "share"]].itertuples(index=False):
         inward = np.array([width / 2, 32 + per_side * step / 2]) - (centres[a] + centres[b]) / 2
         curve = _curve(centres[a], centres[b], inward / radius)
-        _arrow(sheet, curve, radii[a], radii[b], share, pattern_colour(a))
+        _arrow(canvas, curve, radii[a], radii[b], share, pattern_colour(a))
     for (pattern, name), on_right in zip(names.items(), right, strict=True):
         (x, y), colour = centres[pattern], pattern_colour(pattern)
-        sheet.ax.add_artist(Circle((x, y), radii[pattern], fc=colour, ec="white", lw=0.8, zorder=2))
-        sheet.text(x, y, str(pattern), 7.5, ha="center", color=ink_on(colour))
+        canvas.ax.add_artist(
+            Circle((x, y), radii[pattern], fc=colour, ec="white", lw=0.8, zorder=2)
+        )
+        canvas.text(x, y, str(pattern), 7.5, ha="center", color=ink_on(colour))
         x += (radii[pattern] + 4) * (1 if on_right else -1)
-        sheet.text(x, y, short_name(name), NAME_SIZE, ha="left" if on_right else "right")
+        canvas.text(x, y, short_name(name), NAME_SIZE, ha="left" if on_right else "right")
     y = per_side * step + 54
     for place, share in enumerate((0.2, 0.5, 1.0)):
-        sheet.boxes([(58 * place, y - share * _THICKEST / 2, 22, share * _THICKEST)], GREY)
-        sheet.text(58 * place + 26, y, f"{share:.0%}", 7.5, color=GREY)
-    sheet.text(176, y, "of the changes out of a pattern", 7.5, color=GREY)
-    return sheet.figure
+        canvas.boxes([(58 * place, y - share * _THICKEST / 2, 22, share * _THICKEST)], GREY)
+        canvas.text(58 * place + 26, y, f"{share:.0%}", 7.5, color=GREY)
+    canvas.text(176, y, "of the changes out of a pattern", 7.5, color=GREY)
+    return canvas.figure
 
 
 def _curve(start: np.ndarray, end: np.ndarray, inward: np.ndarray) -> np.ndarray:
@@ -71,14 +73,14 @@ def _curve(start: np.ndarray, end: np.ndarray, inward: np.ndarray) -> np.ndarray
 
 
 def _arrow(
-    sheet: Sheet,
+    canvas: Canvas,
     curve: np.ndarray,
     start_radius: float,
     end_radius: float,
     share: float,
     colour: str,
 ) -> None:
-    """A curved band in data units, so that it scales with the sheet."""
+    """A curved band in data units, so that it scales with the canvas."""
     thickness, end = _THICKEST * share, curve[-1]
     head = 5 + 1.2 * thickness
     gaps = np.linalg.norm(curve - end, axis=1) - end_radius - 1.5
@@ -89,4 +91,4 @@ def _arrow(
     across /= np.linalg.norm(across, axis=1, keepdims=True)
     wing, half = across[-1] * (2.2 + 0.8 * thickness), across * thickness / 2
     outline = np.vstack([line + half, line[-1] + wing, tip, line[-1] - wing, (line - half)[::-1]])
-    sheet.ax.add_artist(Polygon(outline, fc=colour, lw=0, alpha=0.85, zorder=1))
+    canvas.ax.add_artist(Polygon(outline, fc=colour, lw=0, alpha=0.85, zorder=1))

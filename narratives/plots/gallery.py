@@ -7,21 +7,22 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from narratives.comparison.transitions import LEVEL, Comparison
+from narratives.data.groups import Groups
+from narratives.data.labels import label_values
 from narratives.errors import InputError
-from narratives.patterns.comparison import LEVEL, Comparison
 from narratives.patterns.counts import row_shares
 from narratives.patterns.distributions import change_table, label_counts, token_spans
-from narratives.patterns.groups import Groups, label_values
 from narratives.patterns.results import Results
 from narratives.patterns.tables import frequent_tokens, position_table
 from narratives.patterns.units import largest_units, source_table, sources_in_words
+from narratives.plots.canvas import cut_to
 from narratives.plots.cloud import draw_cloud
 from narratives.plots.flow import draw_flow
 from narratives.plots.histogram import draw_histogram
 from narratives.plots.matrix import Matrix, draw_matrices
 from narratives.plots.narrative import draw_narrative, draw_timeline
 from narratives.plots.positions import draw_positions
-from narratives.plots.sheet import cut_to
 from narratives.plots.style import GREY, GROUP_COLOURS, INK, PALE, shortened
 from narratives.plots.traces import draw_traces
 from narratives.plots.units import draw_units

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, Normalize, PowerNorm
 from matplotlib.figure import Figure
 
-from narratives.plots.sheet import Sheet, cut_to, names_width
+from narratives.plots.canvas import Canvas, cut_to, names_width
 from narratives.plots.style import (
     DIVERGING,
     GREY,
@@ -57,7 +57,7 @@ def draw_matrices(
     across = len(matrices) if len(matrices) <= 3 and n <= 24 else min(across, len(matrices))
     down = -(-len(matrices) // across)
     right = left + across * (width + _GAP) - _GAP
-    sheet = Sheet(
+    canvas = Canvas(
         ax, max(right, left + text_width(label, 7.5)), down * (height + _GAP) + _FOOT - 20
     )
 
@@ -68,20 +68,20 @@ def draw_matrices(
         row, column = divmod(place, across)
         x, top = left + column * (width + _GAP), row * (height + _GAP)
         y = top + height - n * cell
-        sheet.text(x, top + 5, cut_to(matrix.title, width + 1, 9), 9)
-        sheet.text(x, top + 18, cut_to(matrix.subtitle, width + 1, 7.5), 7.5, color=GREY)
-        sheet.badges(x + middles, y - side / 2 - 2, list(names), side)
+        canvas.text(x, top + 5, cut_to(matrix.title, width + 1, 9), 9)
+        canvas.text(x, top + 18, cut_to(matrix.subtitle, width + 1, 7.5), 7.5, color=GREY)
+        canvas.badges(x + middles, y - side / 2 - 2, list(names), side)
         if column == 0:
-            sheet.row_names(x, y + middles, names, side)
-            sheet.text(
+            canvas.row_names(x, y + middles, names, side)
+            canvas.text(
                 x - 3, y - side / 2 - 2, "from \u2193  to \u2192", 7.5, ha="right", color=GREY
             )
-        _cells(sheet, x, y, cell, matrix, scales[matrix.signed], bool(written))
+        _cells(canvas, x, y, cell, matrix, scales[matrix.signed], bool(written))
     for signed, scale in scales.items():  # Each goes under a panel of its own with none below it.
         own = [k for k, m in enumerate(matrices) if m.signed == signed]
         row, column = divmod(next(k for k in own if k + across >= len(matrices)), across)
-        _colour_bar(sheet, left + column * (width + _GAP), (row + 1) * (height + _GAP) - 6, scale)
-    return sheet.figure
+        _colour_bar(canvas, left + column * (width + _GAP), (row + 1) * (height + _GAP) - 6, scale)
+    return canvas.figure
 
 
 def _scale(matrix: Matrix, label: str) -> _Scale:
@@ -92,7 +92,7 @@ def _scale(matrix: Matrix, label: str) -> _Scale:
 
 
 def _cells(
-    sheet: Sheet, x: float, y: float, cell: float, matrix: Matrix, scale: _Scale, written: bool
+    canvas: Canvas, x: float, y: float, cell: float, matrix: Matrix, scale: _Scale, written: bool
 ) -> None:
     def boxes(chosen: np.ndarray) -> list[tuple[float, ...]]:
         return [(x + j * cell, y + i * cell, cell, cell) for i, j in np.argwhere(chosen)]
@@ -100,12 +100,12 @@ def _cells(
     shares, n = matrix.shares, len(matrix.shares)
     visible = np.abs(shares) >= 0.001
     colours = scale.colours(scale.norm(shares[visible]))
-    sheet.boxes(boxes(visible), colours, edgecolors="white", linewidths=0.4)
+    canvas.boxes(boxes(visible), colours, edgecolors="white", linewidths=0.4)
     for i in np.flatnonzero(np.isnan(shares).all(axis=1)):
-        sheet.text(x + n * cell / 2, y + (i + 0.5) * cell, "\u2013", 7, ha="center", color=GREY)
-    sheet.boxes([(x, y, n * cell, n * cell)], "none", edgecolors=PALE, linewidths=0.6)
+        canvas.text(x + n * cell / 2, y + (i + 0.5) * cell, "\u2013", 7, ha="center", color=GREY)
+    canvas.boxes([(x, y, n * cell, n * cell)], "none", edgecolors=PALE, linewidths=0.6)
     if matrix.marked is not None and matrix.marked.any():
-        sheet.boxes(boxes(matrix.marked), "none", edgecolors=INK, linewidths=1.2)
+        canvas.boxes(boxes(matrix.marked), "none", edgecolors=INK, linewidths=1.2)
     for (left, top, _, _), share, colour in zip(
         boxes(visible), shares[visible], colours, strict=True
     ):
@@ -114,18 +114,20 @@ def _cells(
                 _percent(share, matrix.signed),
                 min((0.37 if matrix.signed else 0.42) * cell, 8),
             )
-            sheet.text(left + cell / 2, top + cell / 2, number, size, ha="center", c=ink_on(colour))
+            canvas.text(
+                left + cell / 2, top + cell / 2, number, size, ha="center", c=ink_on(colour)
+            )
 
 
-def _colour_bar(sheet: Sheet, x: float, y: float, scale: _Scale) -> None:
+def _colour_bar(canvas: Canvas, x: float, y: float, scale: _Scale) -> None:
     steps = np.arange(55) / 55
     # Each step reaches to the end, under the later ones, so that no seams show.
-    sheet.boxes([(x + s * _BAR, y, (1 - s) * _BAR, 6) for s in steps], scale.colours(steps))
-    sheet.boxes([(x, y, _BAR, 6)], "none", edgecolors=PALE, linewidths=0.5)
+    canvas.boxes([(x + s * _BAR, y, (1 - s) * _BAR, 6) for s in steps], scale.colours(steps))
+    canvas.boxes([(x, y, _BAR, 6)], "none", edgecolors=PALE, linewidths=0.5)
     for tick in scale.ticks:
         number = _percent(tick, scale.ticks[0] < 0 and tick != 0)
-        sheet.text(x + float(scale.norm(tick)) * _BAR, y + 13, number, 7, ha="center", color=GREY)
-    sheet.text(x, y + 26, scale.label, 7.5, color=GREY)
+        canvas.text(x + float(scale.norm(tick)) * _BAR, y + 13, number, 7, ha="center", color=GREY)
+    canvas.text(x, y + 26, scale.label, 7.5, color=GREY)
 
 
 def _percent(share: float, signed: bool) -> str:

@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from narratives.plots.canvas import Canvas, names_width, short_name
 from narratives.plots.matrix import Matrix, draw_matrices
-from narratives.plots.sheet import Sheet, names_width, short_name
 from narratives.plots.style import (
     GREY,
     ink_on,
@@ -64,9 +64,11 @@ def draw_narrative(
     figure = new_figure((_WIDTH + 12) / 72, total / 72, layout=None)
     bottoms = 1 - np.cumsum(heights) / total
 
-    sheet = Sheet(figure.add_axes((0, bottoms[0], 1, heights[0] / total)), _WIDTH, heights[0] - 12)
-    sheet.text(0, 5, shortened(matrix.title, 70), 9)
-    _write(sheet, words, len(spans))
+    canvas = Canvas(
+        figure.add_axes((0, bottoms[0], 1, heights[0] / total)), _WIDTH, heights[0] - 12
+    )
+    canvas.text(0, 5, shortened(matrix.title, 70), 9)
+    _write(canvas, words, len(spans))
     left = (names_width(lanes) + 10) / _WIDTH
     box = left, bottoms[1] + 38 / total, 0.98 - left, (heights[1] - 42) / total
     draw_timeline(spans, lanes, "", timed, figure.add_axes(box))
@@ -93,12 +95,12 @@ def _set_in_lines(spans: pd.DataFrame) -> list[tuple[int, float, float, str, int
     return words
 
 
-def _write(sheet: Sheet, words: list[tuple[int, float, float, str, int]], n_tokens: int) -> None:
+def _write(canvas: Canvas, words: list[tuple[int, float, float, str, int]], n_tokens: int) -> None:
     n_shown = sum(text != "" for *_, text, _ in words)
     note = f"The first {n_shown:,} of its" if n_shown < n_tokens else "Its"
-    sheet.text(0, 18, f"{note} {n_tokens:,} tokens, by most probable pattern", 7.5, color=GREY)
+    canvas.text(0, 18, f"{note} {n_tokens:,} tokens, by most probable pattern", 7.5, color=GREY)
     colours = [tinted(pattern_colour(k), 0.72 * (text != "")) for *_, text, k in words]
-    sheet.boxes([(x, 28 + line * _LINE, width, 12) for line, x, width, *_ in words], colours)
+    canvas.boxes([(x, 28 + line * _LINE, width, 12) for line, x, width, *_ in words], colours)
     for (line, x, width, text, pattern), colour in zip(words, colours, strict=True):
         shown, size = (text, 8) if text else (str(pattern), 7)
-        sheet.text(x + width / 2, 34 + line * _LINE, shown, size, ha="center", c=ink_on(colour))
+        canvas.text(x + width / 2, 34 + line * _LINE, shown, size, ha="center", c=ink_on(colour))

@@ -5,12 +5,12 @@ from __future__ import annotations
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from narratives.readers.options import ReadOptions
+from narratives.options import ReadOptions
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from narratives.corpus import Corpus
+    from narratives.data.corpus import Corpus
 
 __all__ = ["ReadOptions", "read_corpus"]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from narratives.readers.table import Table
+from narratives.tables.table import Table
 
 _WRITTEN = {"id", "position", "text", "concept", "unit", "negated", "start", "end"}
 # `Tokenizer.tokenize` gives these too. It works them out again, so they are not labels.

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
+from narratives.data.segments import COLUMNS, one_narrative
 from narratives.errors import InputError
-from narratives.readers.context import Context, some
-from narratives.readers.files import stem_of, suffix_of
+from narratives.messages import some
 from narratives.readers.formats import SUFFIXES, read_file
 from narratives.readers.rows import to_corpus
-from narratives.readers.segments import COLUMNS, one_narrative
-from narratives.readers.table import NotATable, Sheet, to_table
+from narratives.tables.context import Context
+from narratives.tables.files import stem_of, suffix_of
+from narratives.tables.table import NotATable, Sheet, to_table
 
 _NOT_TRANSCRIPTS = re.compile(r"read_?me|licen[cs]e", re.IGNORECASE)
 _HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")

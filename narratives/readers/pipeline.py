@@ -6,19 +6,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import NUMBERED, Corpus
 from narratives.errors import InputError
-from narratives.readers import frame
-from narratives.readers.context import Context
-from narratives.readers.files import stem_of
+from narratives.options import ReadOptions
+from narratives.readers.adjustments.labels import join_labels
+from narratives.readers.adjustments.spelling import unify
+from narratives.readers.adjustments.trimming import cut, keep_speaker
 from narratives.readers.folder import Part, combine, read_folder, read_part
-from narratives.readers.joining import NUMBERED
-from narratives.readers.labels import join_labels
-from narratives.readers.options import ReadOptions
 from narratives.readers.rows import to_corpus
-from narratives.readers.spelling import unify
-from narratives.readers.table import to_table
-from narratives.readers.trimming import cut, keep_speaker
+from narratives.tables import frame
+from narratives.tables.context import Context
+from narratives.tables.files import stem_of
+from narratives.tables.table import to_table
 
 
 def read(source: str | PathLike[str] | pd.DataFrame, options: ReadOptions) -> Corpus:

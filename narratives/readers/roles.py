@@ -5,10 +5,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from narratives.errors import InputError
-from narratives.readers.columns import TOKEN_NAMES, chosen_columns, column_named, plain
-from narratives.readers.context import Context, some
-from narratives.readers.numbers import to_seconds
-from narratives.readers.table import NotATable, Table
+from narratives.messages import some
+from narratives.tables.columns import TOKEN_NAMES, chosen_columns, column_named, plain
+from narratives.tables.context import Context
+from narratives.tables.numbers import to_seconds
+from narratives.tables.table import NotATable, Table
 
 
 class Roles(NamedTuple):

@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
+from narratives.data.segments import PREFILLED, are_tokens, segment_frame
 from narratives.readers.audited import is_audited, split_audited
-from narratives.readers.columns import TOKEN_NAMES, label_name, plain
-from narratives.readers.context import Context
-from narratives.readers.numbers import MISSING, to_label, to_seconds
 from narratives.readers.roles import find_ids, find_roles
-from narratives.readers.segments import PREFILLED, are_tokens, segment_frame
-from narratives.readers.table import Table
+from narratives.tables.columns import TOKEN_NAMES, label_name, plain
+from narratives.tables.context import Context
+from narratives.tables.numbers import MISSING, to_label, to_seconds
+from narratives.tables.table import Table
 
 _YES = ("1", "1.0", "true", "t", "yes", "y", "x", "negated", "wahr", "vrai", "verdadero")
 _NO = ("", "0", "0.0", "false", "f", "no", "n", "na", "affirmed", "falsch", "faux", "falso")

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from narratives.patterns.comparison import Comparison
-from narratives.patterns.provenance import SOURCE
+from narratives.comparison.transitions import Comparison
+from narratives.data.provenance import SOURCE
 from narratives.patterns.results import Results
 from narratives.plots.gallery import MOST_PATTERNS, Plots
 

@@ -16,7 +16,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from narratives.patterns.provenance import versions as versions
+from narratives.data.provenance import versions as versions
+from narratives.messages import option
 from narratives.plots.style import save_figure
 
 REPORT = "report.html"
@@ -25,7 +26,7 @@ _PIXELS_AN_INCH = 105
 
 
 def render(template: str, **values: Any) -> str:
-    """Fill in a template. It can call `figure`, `table` and `versions`, and use `|counted`."""
+    """Fill in a template. It can call `figure`, `table`, `option`, `versions`, `|counted`."""
     return _environment().get_template(template).render(values)
 
 
@@ -96,6 +97,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(figure=figure, table=table, versions=versions)
+    environment.globals.update(option=option, figure=figure, table=table, versions=versions)
     environment.filters["counted"] = counted
     return environment

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ihmm import Gamma
-from narratives.patterns.comparison import Comparison
+from narratives.comparison.transitions import Comparison
+from narratives.data.provenance import is_simulated
 from narratives.patterns.convergence import STABLE
 from narratives.patterns.findings import findings
-from narratives.patterns.provenance import is_simulated
 from narratives.patterns.results import Results
 from narratives.patterns.units import UNIT_NAMES
 from narratives.plots.style import ink_on, pattern_colour, tinted

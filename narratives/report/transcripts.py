@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from markupsafe import escape
 
-from narratives.patterns.comparison import Comparison
+from narratives.comparison.transitions import Comparison
+from narratives.data.provenance import SOURCE
 from narratives.patterns.passages import Transcript, transcripts
-from narratives.patterns.provenance import SOURCE
 from narratives.patterns.results import Results
 from narratives.plots.style import shortened
 

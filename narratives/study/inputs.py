@@ -1,18 +1,18 @@
 """The first step of every command: from INPUT to a corpus and a tokenizer."""
 
 from dataclasses import fields
-from os import PathLike
 from typing import Any, TypeAlias
 
 import pandas as pd
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
 from narratives.errors import InputError
-from narratives.options import TokenOptions, take
+from narratives.options import TokenOptions
+from narratives.options.fitting import take
 from narratives.readers import ReadOptions, read_corpus
+from narratives.storage.files import File
 from narratives.tokens import Tokenizer
 
-File = str | PathLike[str]
 Source: TypeAlias = File | pd.DataFrame | Corpus
 
 

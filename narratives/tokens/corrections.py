@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from narratives.readers.context import some
-from narratives.readers.segments import PREFILLED
+from narratives.data.segments import PREFILLED
+from narratives.messages import some
 from narratives.tokens.entries import Entry
 
 

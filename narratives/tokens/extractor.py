@@ -9,10 +9,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
+from narratives.data.segments import segment_frame
 from narratives.errors import InputError
-from narratives.readers.files import tidy
-from narratives.readers.segments import segment_frame
+from narratives.tables.files import tidy
 from narratives.tokens.tokenizer import Tokenizer
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from narratives.records import reading_record, write_record
+from narratives.storage.records import reading_record, write_record
 from narratives.tokens.entries import Entry
 
 _SAVED = ("concept", "unit", "parent", "terms", "cased_terms")  # all that matching needs

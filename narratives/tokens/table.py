@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
 from narratives.tokens.corrections import annotated_units
 from narratives.tokens.speech import Word, spoken_words
 

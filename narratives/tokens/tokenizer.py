@@ -9,7 +9,7 @@ from typing import Self
 
 import pandas as pd
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
 from narratives.errors import InputError, InputWarning
 from narratives.tokens.concepts import concept_tokens, coverage, unmatched_terms
 from narratives.tokens.corrections import doubts

@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
+from narratives.simulation import simulate_study
 from narratives.study import fit
-from narratives.study.simulation import simulate_study
 
 QUICK = {"chains": 2, "warmup": 150, "draws": 20, "jobs": 1}
 PRIORS = {"alpha": "3", "gamma": "1", "kappa": "20", "eta": "0.15"}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from narratives.errors import InputError
-from narratives.readers.files import read_text
+from narratives.tables.files import read_text
 from narratives.tokens.entries import Entry, vocabulary_entries
 
 

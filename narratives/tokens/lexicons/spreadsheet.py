@@ -6,11 +6,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from narratives.errors import InputError
-from narratives.readers.columns import plain
-from narratives.readers.context import Context
-from narratives.readers.formats import read_sheet
-from narratives.readers.options import ReadOptions
-from narratives.readers.table import Table, to_table
+from narratives.options import ReadOptions
+from narratives.tables.columns import plain
+from narratives.tables.context import Context
+from narratives.tables.opening import read_sheet
+from narratives.tables.table import Table, to_table
 from narratives.tokens.entries import Entry, looks_like_acronym, make_entry
 from narratives.tokens.morphemes import term_words
 

@@ -8,7 +8,8 @@ from sklearn.metrics import roc_auc_score
 from ihmm import InfiniteHMM
 from narratives.classify.sets import SETS
 from narratives.errors import InputError, InputWarning
-from narratives.study import classification, classify, fit
+from narratives.study import classify, fit
+from narratives.study import classify_command as classification
 from tests.checks.ordered import QUICK
 
 WORDS_ONLY = QUICK | {"features": "tfidf", "classifiers": "lasso"}

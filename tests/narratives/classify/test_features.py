@@ -16,7 +16,8 @@ from narratives.classify.infinite import PatternFeatures
 from narratives.classify.sets import SETS, side_by_side
 from narratives.classify.words import TermFeatures, TopicFeatures
 from narratives.errors import InputError
-from narratives.options import FitOptions, take
+from narratives.options import FitOptions
+from narratives.options.fitting import take
 from narratives.readers import read_corpus
 from narratives.tokens import Tokenizer
 from tests.checks.ordered import QUICK

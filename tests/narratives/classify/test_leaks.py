@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from narratives.classify.leaks import spoken_label, twins_across_folds
-from narratives.patterns.groups import two_groups
+from narratives.data.groups import two_groups
 
 
 def warning_for(column, values, texts):

@@ -6,7 +6,7 @@ from pandas.testing import assert_frame_equal
 
 from narratives.errors import InputError, InputWarning
 from narratives.readers import read_corpus
-from narratives.spreadsheets import write_csv
+from narratives.storage.spreadsheets import write_csv
 
 CONCEPTS = "id,position,text,concept,unit,negated,start,end,speaker,correct\n"
 

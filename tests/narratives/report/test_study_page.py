@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
 from narratives.report import patterns
 from narratives.report.figures import Drawn, file_stem
 from narratives.report.patterns import study_page

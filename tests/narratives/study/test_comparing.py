@@ -10,7 +10,8 @@ import pytest
 from narratives.cli import main
 from narratives.errors import InputError
 from narratives.report.figures import Drawn
-from narratives.study import Study, compare, outputs
+from narratives.results import outputs
+from narratives.study import Study, compare
 from tests.narratives import studies
 from tests.narratives.studies import AWKWARD, AWKWARD_LABEL
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from narratives.corpus import Corpus
+from narratives.data.corpus import Corpus
 from narratives.errors import InputWarning
 from narratives.readers import read_corpus
-from narratives.spreadsheets import write_csv
+from narratives.storage.spreadsheets import write_csv
 from narratives.tokens import Tokenizer
 
 pytestmark = pytest.mark.filterwarnings("error::narratives.errors.InputWarning")

@@ -6,7 +6,7 @@ import pytest
 
 from narratives.errors import InputError, InputWarning
 from narratives.readers import read_corpus
-from narratives.spreadsheets import write_csv
+from narratives.storage.spreadsheets import write_csv
 from narratives.tokens import Tokenizer
 
 COLUMNS = "id position token text concept unit unit_source negated start end segment"

@@ -1,0 +1,27 @@
+"""The options that several commands share."""
+
+import shlex
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
+
+from cyclopts import Group, Parameter
+
+from narratives.options import FitOptions, TokenOptions
+from narratives.readers import ReadOptions
+
+Tokens = Annotated[TokenOptions | None, Parameter(name="*", group=Group("Tokens", sort_key=1))]
+Fitting = Annotated[FitOptions | None, Parameter(name="*", group=Group("Fitting", sort_key=2))]
+Reading = Annotated[ReadOptions | None, Parameter(name="*", group=Group("Reading", sort_key=3))]
+Format = Literal["pdf", "svg", "png"] | None
+_OTHER_NAMES = {"cases": "case", "semantic_types": "semantic_type"}
+
+
+def keywords(*groups: Any) -> dict[str, Any]:
+    """The groups' options as keywords for a function of `narratives.study`."""
+    return {name: value for group in groups if group for name, value in asdict(group).items()}
+
+
+def as_flag(name: str, value: object) -> str:
+    """An option as it is typed in a terminal, for the messages of every layer."""
+    flag = "--" + _OTHER_NAMES.get(name, name).rstrip("_").replace("_", "-")
+    return flag if value is None or value is True else f"{flag} {shlex.quote(str(value))}"

@@ -1,0 +1,1 @@
+"""Tests between groups of narratives, and between studies."""

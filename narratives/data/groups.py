@@ -1,0 +1,157 @@
+"""From a label to two groups of narratives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from narratives.data.labels import label_values
+from narratives.errors import InputError
+
+Cut = float | str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """The low and the high group of one label.
+
+    Attributes:
+        column: The label's name.
+        levels: 0 (low) or 1 (high), by id, for just the narratives that are in a group.
+        names: The low and the high group in words, such as "at most 50" and "at least 85".
+        cuts: The inclusive cuts of a numeric label, or the two values that are compared.
+        n_missing: Narratives without a value.
+        n_between: Narratives between the cuts, or with another value than the two.
+    """
+
+    column: str
+    levels: pd.Series
+    names: tuple[str, str]
+    cuts: tuple[float | str, float | str]
+    n_missing: int
+    n_between: int
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The numbers of narratives in the low and in the high group."""
+        return int((self.levels == 0).sum()), int((self.levels == 1).sum())
+
+
+def two_groups(narratives: pd.DataFrame, column: str, low: Cut = None, high: Cut = None) -> Groups:
+    """Split `Corpus.narratives` by a column.
+
+    A column of two values needs no cuts: the smaller, or the first in the alphabet, is low. Other
+    numbers are cut at `low` and `high`, both inclusive and by default the quartiles. For a column
+    of text, `low` and `high` name the two values to compare.
+
+    Raises:
+        InputError: The column is unknown or has one value, or the cuts do not give two groups.
+    """
+    values = label_values(narratives, column).dropna()
+    column = str(values.name)
+    if values.nunique() < 2:
+        raise InputError(
+            f"The column {column!r} has only one value, {_written(values.iloc[0])}, so it gives "
+            "one group. Choose a column with at least two."
+        )
+    cuts: tuple[float | str, float | str]
+    if pd.api.types.is_numeric_dtype(values):
+        values = values.astype(float)
+        cuts = _numeric_cuts(values, column, low, high)
+        sides = values <= cuts[0], values >= cuts[1]
+        names = _side(values, cuts[0], "at most"), _side(values, cuts[1], "at least")
+    else:
+        values = values.astype(str)
+        cuts = names = _two_values(values, column, low, high)
+        sides = values == cuts[0], values == cuts[1]
+    levels = sides[1][sides[0] | sides[1]].astype(np.int64)
+    return Groups(
+        column, levels, names, cuts, len(narratives) - len(values), len(values) - len(levels)
+    )
+
+
+def _numeric_cuts(values: pd.Series, column: str, low: Cut, high: Cut) -> tuple[float, float]:
+    least, most = values.min(), values.max()
+    defaults = (least, most) if values.nunique() == 2 else values.quantile([0.25, 0.75])
+    lower, upper = (
+        float(default) if given is None else _number(given, flag, column)
+        for given, default, flag in zip((low, high), defaults, ("--low", "--high"), strict=True)
+    )
+    span = f"Its values go from {_written(least)} to {_written(most)}"
+    if lower >= upper and low is None and high is None:
+        raise InputError(
+            f"Both quartiles of {column!r} are {_written(lower)}, so they do not part two groups. "
+            f"{span}: choose the cuts with --low and --high."
+        )
+    if lower >= upper:
+        unsaid = " (its default)"
+        raise InputError(
+            f"The groups of {column!r} overlap: --low is {_written(lower)}{unsaid * (low is None)} "
+            f"and --high is {_written(upper)}{unsaid * (high is None)}. Both cuts are inclusive, "
+            f"so --low must be below --high. {span}."
+        )
+    if lower < least or upper > most:
+        flag, side, cut = ("--low", "most", lower) if lower < least else ("--high", "least", upper)
+        raise InputError(
+            f"No narrative has {column!r} at {side} {_written(cut)}. {span}: change {flag}."
+        )
+    return lower, upper
+
+
+def _number(given: float | str, flag: str, column: str) -> float:
+    try:
+        number = float(given)
+    except (TypeError, ValueError):
+        number = np.nan
+    if not np.isfinite(number):
+        raise InputError(f"{flag} is {given!r}, but {column!r} holds numbers. Give a number.")
+    return number
+
+
+def _two_values(values: pd.Series, column: str, low: Cut, high: Cut) -> tuple[str, str]:
+    present = sorted(values.unique(), key=lambda value: (value.casefold(), value))
+    given = [None if cut is None else _written(cut) for cut in (low, high)]
+    _refuse_cuts_of_text(present, column, given)
+    for flag, value in zip(("--low", "--high"), given, strict=True):
+        if value is not None and value not in present:
+            raise InputError(
+                f"{flag} is {value!r}, but the column {column!r} holds text, and its values are "
+                f"{_listed(present, 8)}. Give one of them."
+            )
+    if None in given and len(present) > 2:
+        raise InputError(
+            f"The column {column!r} holds text with {len(present):,} values "
+            f"({_listed(present, 8)}). Name the two to compare with --low and --high, or choose a "
+            "column of two values or of numbers."
+        )
+    others = iter(value for value in present if value not in given)
+    first, second = (next(others) if value is None else value for value in given)
+    if first == second:
+        raise InputError(f"--low and --high are both {first!r}. Name two values of {column!r}.")
+    return first, second
+
+
+def _refuse_cuts_of_text(present: list[str], column: str, given: list[str | None]) -> None:
+    """A stray word makes a column text, and "at most 50" must not then become "just 50"."""
+    numbers, cuts = (pd.to_numeric(pd.Series(each), errors="coerce") for each in (present, given))
+    words = [value for value, number in zip(present, numbers, strict=True) if pd.isna(number)]
+    beyond = (numbers < cuts.min()) | (numbers > cuts.max())
+    if words and cuts.notna().all() and beyond.any():
+        raise InputError(
+            f"The column {column!r} cannot be cut, since it holds text among its numbers: "
+            f"{_listed(words, 8)}. Correct or empty those cells, and fit again."
+        )
+
+
+def _side(values: pd.Series, cut: float, words: str) -> str:
+    """A group in words. One that is a single value, the cut itself, is called by it."""
+    end = values.min() if words == "at most" else values.max()
+    return _written(cut) if cut == end else f"{words} {_written(cut)}"
+
+
+def _written(value: object) -> str:
+    return f"{value:.10g}" if isinstance(value, float | np.floating) else str(value)
+
+
+def _listed(names: list[str], most: int) -> str:
+    return ", ".join(map(repr, names[:most])) + ", ..." * (len(names) > most)

@@ -1,0 +1,8 @@
+"""What a user can say to each command. Nothing heavy is imported, so that help is quick."""
+
+from narratives.options.fitting import FitOptions, FoldOptions
+from narratives.options.reading import ReadOptions
+from narratives.options.tokens import TokenOptions
+from narratives.options.topics import TopicOptions
+
+__all__ = ["FitOptions", "FoldOptions", "ReadOptions", "TokenOptions", "TopicOptions"]

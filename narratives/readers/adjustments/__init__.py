@@ -1,0 +1,1 @@
+"""What is done with a corpus once it is read: names unified, speech trimmed, labels joined."""

@@ -1,0 +1,1 @@
+"""What the commands return: results that can be drawn, reported and saved."""

@@ -1,0 +1,1 @@
+"""Results folders, and the files in them with their format numbers."""

@@ -1,0 +1,5 @@
+"""Paths."""
+
+from os import PathLike
+
+File = str | PathLike[str]

@@ -1,0 +1,1 @@
+"""Users' tables in any format as DataFrames, and joining them to narratives."""

@@ -1,0 +1,36 @@
+"""What every reader is given: the user's options, and a place for what must be reported."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from narratives.errors import InputWarning
+from narratives.messages import some
+from narratives.options import ReadOptions
+
+
+@dataclass(frozen=True)
+class Context:
+    """One reading of a file or folder.
+
+    Attributes:
+        options: The user's options.
+        in_folder: Whether the input is a folder.
+        notes: The places that each message is about. Holding them back until the end gives one
+            warning for a thousand files.
+    """
+
+    options: ReadOptions
+    in_folder: bool = False
+    notes: dict[str, dict[str, None]] = field(default_factory=dict)
+
+    def note(self, message: str, places: Iterable[str]) -> None:
+        """Report `places`, if any. In the message, {n} is their number and {some} the first few."""
+        for place in places:
+            self.notes.setdefault(message, {})[place] = None
+
+    def warn(self) -> None:
+        """Issue one warning for each message, as from the caller of `read_corpus`."""
+        for message, places in self.notes.items():
+            counted = message.replace("{n}", f"{len(places):,}")
+            warnings.warn(counted.replace("{some}", some(places)), InputWarning, stacklevel=4)

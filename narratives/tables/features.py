@@ -1,0 +1,79 @@
+"""A second table of numbers about the narratives, such as measures of gaze."""
+
+import numpy as np
+import pandas as pd
+
+from narratives.data.corpus import Corpus
+from narratives.errors import InputError
+from narratives.messages import some
+from narratives.options import ReadOptions
+from narratives.tables.context import Context
+from narratives.tables.joining import choose_keys, key_columns, narrative_keys, pair_rows
+from narratives.tables.numbers import MISSING, is_number, to_label
+from narratives.tables.opening import Source, read_table
+from narratives.tables.table import Table
+
+
+def read_features(source: Source, corpus: Corpus, options: ReadOptions) -> pd.DataFrame:
+    """Nonnegative numbers, indexed like the narratives; all NaN for one that the table lacks."""
+    context = Context(options)
+    table = read_table(source, context)
+    given, used = key_columns(table, context)
+    known = narrative_keys(corpus)
+    keys = choose_keys(table, list(given), known, corpus.numbered, "--with")
+    named = given.loc[(given[keys] != "").all(axis=1), keys]
+    if (repeated := named.duplicated()).any():
+        raise table.error(
+            repeated.idxmax(),
+            f"this {' and '.join(keys)} has an earlier row too. --with takes one row a narrative: "
+            "sum or average its rows first.",
+        )
+    pairs = pair_rows(table, given[keys], known, "--with", context)
+    if pairs["row"].duplicated().any():
+        context.note(
+            "Several narratives share a row of {some}, so it draws them into one cluster whatever "
+            "they say.",
+            [f"{table.source} (joined by {' and '.join(keys)})"],
+        )
+    numbers = _numbers(table, [name for name in table.cells if name not in used], context)
+    ids = corpus.narratives.index
+    features = numbers.loc[pairs["row"]].set_axis(ids[pairs["narrative"]]).reindex(ids)
+    if not (features > 0).any(axis=None):
+        raise InputError(f"{table.source} holds only zeros and blanks for these narratives.")
+    context.warn()
+    return features
+
+
+def _numbers(table: Table, names: list[str], context: Context) -> pd.DataFrame:
+    columns = {}
+    for name in names:
+        cells = table.cells[name]
+        values = to_label(table, cells, context)
+        # The row numbers that pandas and R write have no heading.
+        counts_rows = name == "column 1" and values.dtype.kind == "i" and values.diff().min() > 0
+        if values.dtype.kind in "if" and values.notna().any() and not counts_rows:
+            columns[name] = values.astype(float)
+            continue
+        filled = cells[~cells.isin(MISSING)]
+        numeric = filled.map(is_number).astype(bool)
+        if len(filled) / 2 <= numeric.sum() < len(filled):
+            row = numeric.idxmin()
+            raise table.error(
+                row, f"'{cells[row]}' in the column '{name}' is not a number. Correct it."
+            )
+        context.note("Columns of --with that hold no measure are left out ({n}): {some}.", [name])
+    if not columns:
+        raise InputError(f"{table.source} has no column of numbers, only {some(table.cells, 20)}.")
+    numbers = pd.DataFrame(columns)
+    blank = numbers.isna()
+    faults = {
+        "is negative or infinite. Topics add up amounts: give counts, durations or shares, not "
+        "centred scores.": (numbers < 0) | np.isinf(numbers),
+        "is blank. Write 0 if there was none of it, or empty the whole row if nothing was "
+        "measured.": blank[~blank.all(axis=1)],
+    }
+    for problem, faulty in faults.items():
+        if faulty.any(axis=None):
+            row = faulty.any(axis=1).idxmax()
+            raise table.error(row, f"the column '{faulty.loc[row].idxmax()}' {problem}")
+    return numbers

@@ -1,0 +1,2 @@
+from .extractor import ConceptExtractor as ConceptExtractor
+from .tokenizer import Tokenizer as Tokenizer

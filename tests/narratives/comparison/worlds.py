@@ -1,0 +1,108 @@
+"""Simulated state sequences under designs in which a comparison could be misled.
+
+Each world gives labels, lengths, cases and speakers. In none does the label itself change the
+order, unless `effect` is given: then the high group's odds of moving from 0 to 1 are times that.
+"""
+
+import numpy as np
+from scipy.special import expit
+
+from narratives.comparison.design import make_design
+from narratives.comparison.permutation import permutation_test
+from narratives.comparison.trimming import trimmed_counts
+from narratives.patterns.counts import sparse_transition_counts
+
+CASES, SPEAKERS = np.divmod(np.arange(768), 16)
+NOBODY = np.full(768, -1)
+
+
+def coin(chances, rng):
+    return (rng.random(768) < chances).astype(int)
+
+
+def half_of(clusters, rng):
+    return (rng.permutation(clusters.max() + 1) % 2)[clusters]
+
+
+def leaning(clusters, spread, rng):
+    return coin(expit(rng.normal(0, spread, clusters.max() + 1))[clusters], rng)
+
+
+def flipped(labels, share, rng):
+    return labels ^ coin(share, rng)
+
+
+def usual_lengths(rng):
+    return rng.poisson(38 * rng.lognormal(0, 0.3, 768)) + 2
+
+
+def longer_if(labels, rng, times=2.5):
+    return rng.poisson(20 * times**labels * rng.lognormal(0, 0.25, 768)) + 2
+
+
+ROWS = np.arange(768)
+WORLDS = {  # rng -> labels, cases, speakers
+    "shuffled": lambda r: (coin(0.5, r), CASES, SPEAKERS),
+    "rare label": lambda r: (coin(0.08, r), CASES, SPEAKERS),
+    "no cases or speakers": lambda r: (coin(0.4, r), NOBODY, NOBODY),
+    "mostly single cases": lambda r: (coin(0.5, r), np.maximum(ROWS // 2, ROWS - 100), ROWS % 3),
+    "pairs": lambda r: (coin(0.5, r), ROWS // 2, NOBODY),
+    "hard cases": lambda r: (leaning(CASES, 2, r), CASES, SPEAKERS),
+    "whole cases": lambda r: (half_of(CASES, r), CASES, SPEAKERS),
+    "accurate speakers": lambda r: (leaning(SPEAKERS, 2, r), CASES, SPEAKERS),
+    "accurate speakers, no cases": lambda r: (leaning(SPEAKERS, 2, r), NOBODY, SPEAKERS),
+    "one accurate speaker": lambda r: (coin(0.2 + 0.8 * (SPEAKERS == 0), r), CASES, SPEAKERS),
+    "whole speakers": lambda r: (half_of(SPEAKERS, r), CASES, SPEAKERS),
+    "four speakers of 16": lambda r: ((SPEAKERS < 4).astype(int), CASES, SPEAKERS),
+    "speakers, 1% flipped": lambda r: (flipped(half_of(SPEAKERS, r), 0.01, r), CASES, SPEAKERS),
+    "speakers, 3% flipped": lambda r: (flipped(half_of(SPEAKERS, r), 0.03, r), CASES, SPEAKERS),
+    "speakers, 10% flipped": lambda r: (flipped(half_of(SPEAKERS, r), 0.1, r), CASES, SPEAKERS),
+    "speakers nested in cases": lambda r: (half_of(ROWS // 8, r), ROWS // 32, ROWS // 8),
+    "nested, 5% flipped": lambda r: (
+        flipped(half_of(ROWS // 8, r), 0.05, r),
+        ROWS // 32,
+        ROWS // 8,
+    ),
+    "cases nested in speakers": lambda r: (half_of(ROWS // 32, r), ROWS // 4, ROWS // 32),
+    "repeated visits": lambda r: (half_of(ROWS // 4, r), ROWS // 32, ROWS // 4 % 8),
+}
+
+
+def walk(labels, lengths, cases, speakers, n_states, rng, effect=1.0):
+    """States in which speakers and cases have habits, and the order drifts along a narrative."""
+    shape = (n_states, n_states)
+    weights = rng.dirichlet(np.full(n_states, 0.5), n_states) + 0.8 * np.eye(n_states) + 1e-4
+    weights[0, 1] = 0.3
+    weights = np.tile(weights, (len(labels), 1, 1))
+    for clusters, spread in ((speakers, 0.5), (cases, 0.3)):
+        weights *= rng.lognormal(0, spread, (clusters.max() + 2, *shape))[clusters]
+    weights[:, 0, 1] *= effect**labels
+    late = rng.normal(0, 0.5, shape)
+    states = np.zeros((len(labels), lengths.max()), int)
+    for t in range(1, lengths.max()):
+        now = states[:, t - 1]
+        sums = np.cumsum(weights[np.arange(len(now)), now] * (t / 20) ** late[now], axis=1)
+        states[:, t] = np.sum(sums < rng.random((len(now), 1)) * sums[:, -1:], axis=1)
+    return states[np.arange(lengths.max()) < lengths[:, None]]
+
+
+def names(codes):
+    return np.where(codes < 0, "", codes.astype(str))
+
+
+def simulate_and_test(world, rng, *, uneven=False, effect=1.0, n_states=17, n_permutations=199):
+    """One simulated study, tested. With `uneven`, the high group's narratives are longer."""
+    labels, cases, speakers = WORLDS[world](rng)
+    lengths = longer_if(labels, rng) if uneven else usual_lengths(rng)
+    states = walk(labels, lengths, cases, speakers, n_states, rng, effect)
+    known = names(cases), names(speakers)
+    return compared(states[None], labels, lengths, *known, n_states, n_permutations, rng)
+
+
+def compared(draws, labels, lengths, cases, speakers, n_states, n_permutations, rng):
+    counts = sparse_transition_counts(draws, lengths, n_states)
+    rows = np.flatnonzero(counts.sum(axis=1))
+    design = make_design(labels[rows], lengths[rows], cases[rows], speakers[rows])
+    assert not design.obstacle
+    trimmed = trimmed_counts(draws, lengths, rows, labels[rows], n_states)
+    return permutation_test(counts[rows], design, n_permutations, rng, trimmed)
