@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 import joblib
 
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
 
 _CONNECT_SECONDS = 10
 
@@ -19,14 +20,15 @@ def using_scheduler(address: str | None) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise InputError('--scheduler needs Dask: pip install ".[dask]".') from error
+        raise OptionError("scheduler", 'needs Dask: pip install ".[dask]".') from error
     if not address.strip():  # Dask would start a cluster, or take one from its own settings.
-        raise InputError("--scheduler is empty. Give an address such as tcp://127.0.0.1:8786.")
+        raise OptionError("scheduler", "is empty. Give an address such as tcp://127.0.0.1:8786.")
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
-            f"No Dask scheduler answers at {address} ({error}). Check --scheduler."
+            f"No Dask scheduler answers at {address} ({error}). Check {option('scheduler')}.",
+            parameter="scheduler",
         ) from error
     with client, joblib.parallel_config(backend="dask", client=client):
         yield

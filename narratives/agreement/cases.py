@@ -3,6 +3,7 @@
 import pandas as pd
 
 from narratives.errors import InputError
+from narratives.messages import option
 
 
 def require_columns(table: pd.DataFrame, name: str, *columns: str) -> None:
@@ -21,6 +22,8 @@ def known_cases(narratives: pd.DataFrame) -> pd.Series:
     if cases.empty:
         raise InputError(
             "No narrative has a case, and agreement is measured within cases. Name their column "
-            "with --case-column, or take them from the file names with --name-pattern."
+            f"with {option('case_column')}, or take them from the file names with "
+            f"{option('name_pattern')}.",
+            parameter="case_column",
         )
     return cases

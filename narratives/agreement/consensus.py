@@ -9,7 +9,7 @@ from scipy import sparse
 from narratives.agreement.cases import known_cases
 from narratives.agreement.terms import check_tokens, count_terms
 from narratives.errors import InputError, InputWarning
-from narratives.messages import some
+from narratives.messages import option, some
 from narratives.topics.matrices import Array, Matrix, divide
 
 
@@ -51,7 +51,7 @@ def lexical_consensus(
         warnings.warn(
             f"In {np.count_nonzero(own_pairs):,} of {len(names):,} cases a speaker has several "
             "narratives, and agreeing with oneself counts towards the consensus. Leave those "
-            "pairs out with --between-speakers.",
+            f"pairs out with {option('between_speakers', True)}.",
             InputWarning,
             stacklevel=2,
         )
@@ -98,8 +98,9 @@ def _voices(narratives: pd.DataFrame, needed: bool) -> Array:
     unknown = (speakers.isna() | (speakers == "")).to_numpy()
     if needed and unknown.any():
         raise InputError(
-            f"--between-speakers needs every narrative's speaker, and {unknown.sum():,} have "
-            "none. Name their column with --speaker-column."
+            f"{option('between_speakers', True)} needs every narrative's speaker, and "
+            f"{unknown.sum():,} have none. Name their column with {option('speaker_column')}.",
+            parameter="between_speakers",
         )
     alone = np.where(unknown, np.arange(len(unknown)), -1)
     keys = [narratives["case"].to_numpy(), speakers.astype(str).to_numpy(), alone]

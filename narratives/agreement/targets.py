@@ -9,8 +9,8 @@ from narratives.agreement.cases import known_cases
 from narratives.agreement.relatedness import Relatedness
 from narratives.agreement.terms import check_tokens
 from narratives.data.labels import label_values
-from narratives.errors import InputError, InputWarning
-from narratives.messages import some
+from narratives.errors import InputError, InputWarning, OptionError
+from narratives.messages import option, some
 from narratives.topics.validation import check_count
 
 TOP = (1, 3, 5, 10)
@@ -79,10 +79,11 @@ def _targets(column: pd.Series, cases: pd.Series, relatedness: Relatedness) -> p
     given = column[cases.index].dropna().astype(str)
     names = given.map({wording: relatedness.name(wording) for wording in given.unique()})
     if not any(map(relatedness.knows, names.unique())):
-        raise InputError(
-            f"--target must name a column of concepts, such as the true diagnosis, but nothing in "
+        raise OptionError(
+            "target",
+            "must name a column of concepts, such as the true diagnosis, but nothing in "
             f"{column.name!r} has a relatedness: {some(names.unique())}. Use the names of the "
-            "lexicon or of --relatedness, or add yours with --lexicon."
+            f"lexicon or of {option('relatedness')}, or add yours with {option('lexicon')}.",
         )
     by_case = names.groupby(cases[names.index])
     for case, targets in by_case:

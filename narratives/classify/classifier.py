@@ -15,6 +15,7 @@ from narratives.classify.lasso import Lasso
 from narratives.classify.sets import BLOCKS, side_by_side
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError, InputWarning
+from narratives.messages import option
 from narratives.storage.records import reading_record, write_record
 from narratives.tokens import Tokenizer
 
@@ -95,8 +96,9 @@ class Classifier:
         """Read the classifier in a folder that `classify` wrote."""
         if not (path := Path(folder) / CLASSIFIER).is_file():
             raise InputError(
-                f"{folder} holds no classifier. Give the folder that `narratives classify --out` "
-                "wrote."
+                f"{folder} holds no classifier. Give the folder that `narratives classify "
+                f"{option('out')}` wrote.",
+                parameter="out",
             )
         with reading_record(path, "classifier") as record:
             tokenizer = Tokenizer.load(path.with_name(TOKENIZER))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from narratives.classify.sets import BASELINES
+from narratives.messages import option
 
 WITH_PATTERNS = "tfidf+ihmm"  # Fixed beforehand, so that the answer is not the best of many tries.
 
@@ -34,15 +35,15 @@ def findings(scores: pd.DataFrame, converged: Sequence[bool] = ()) -> list[Findi
     if not (found[-1].clear or all(converged)):
         text = (
             f"{len(converged) - sum(converged)} of {len(converged)} fits of the patterns were not "
-            "shown to have converged. Their scores are fair, but more --warmup, --draws and "
-            "--chains might raise them."
+            f"shown to have converged. Their scores are fair, but more {option('warmup')}, "
+            f"{option('draws')} and {option('chains')} might raise them."
         )
         found.append(Finding(text, False))
     speaker_tells = (scores.loc[scores["features"] == "speaker", "auc_low"] > 0.5).any()
     if speaker_tells and any(finding.clear for finding in found):
         text = (
             "The speaker alone predicts the label, and other features can recognise a speaker. "
-            "To see what holds for new speakers, run again with --group speaker."
+            f"To see what holds for new speakers, run again with {option('group', 'speaker')}."
         )
         found.append(Finding(text, False))
     if scores["patterns_fitted"].str.startswith("once").any():

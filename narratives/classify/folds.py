@@ -5,7 +5,8 @@ import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from narratives.data.groups import Groups
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
 
 FEWEST_NARRATIVES = 10  # of a class
 FEWEST_GROUPS = 3  # that hold a class: one to hold out, and two for the inner folds
@@ -15,13 +16,14 @@ _ATTEMPTS = 20
 def choose_grouping(narratives: pd.DataFrame, group: str | None) -> str:
     """One of "case", "speaker" and "none". By default the case, if there are several."""
     if group not in (None, "case", "speaker", "none"):
-        raise InputError(f"--group is {group!r}. Choose case, speaker or none.")
+        raise OptionError("group", f"is {group!r}. Choose case, speaker or none.")
     if group is None:
         return "case" if narratives["case"].nunique() > 1 else "none"
     if group != "none" and (narratives[group] == "").all():
-        raise InputError(
-            f"--group is {group}, but the narratives have no {group}. Name its column with "
-            f"--{group}-column, or use --group none."
+        raise OptionError(
+            "group",
+            f"is {group}, but the narratives have no {group}. Name its column with "
+            f"{option(group + '_column')}, or use {option('group', 'none')}.",
         )
     return group
 
@@ -42,14 +44,19 @@ def check_classes(target: Groups, groups: np.ndarray, grouping: str, left_out: l
             raise InputError(
                 f"Too few narratives are in one class: {which} in only {size}, and each class "
                 f"needs at least {FEWEST_NARRATIVES}. Add narratives"
-                + (", or move the cuts with --low and --high." if target.n_between else ".")
+                + (
+                    f", or move the cuts with {option('low')} and {option('high')}."
+                    if target.n_between
+                    else "."
+                )
                 + "".join(f" {sentence}" for sentence in left_out)
             )
         if (spread := len(set(groups[target.levels == level]))) < FEWEST_GROUPS:
             raise InputError(
                 f"Too few {grouping}s are in one class: {which} in only {spread}, and folds "
                 f"grouped by {grouping} need at least {FEWEST_GROUPS}. Add {grouping}s, or choose "
-                "another --group."
+                f"another {option('group')}.",
+                parameter="group",
             )
 
 

@@ -10,8 +10,9 @@ from ihmm import Gamma, InfiniteHMM
 from narratives.classify.features import Narratives, sequences_in
 from narratives.classify.states import StateFeatures
 from narratives.options import FitOptions, FoldOptions
-from narratives.patterns.model import make_model, refusals_as_input_errors
+from narratives.patterns.model import make_model
 from narratives.patterns.naming import telling_tokens
+from narratives.patterns.refusals import refusals_as_input_errors
 
 _LARGE = 50_000  # tokens
 USUAL_EFFORT = {"chains": 2, "warmup": 400, "draws": 40}

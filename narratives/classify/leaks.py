@@ -8,6 +8,7 @@ from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from sklearn.metrics import pairwise_distances_argmin_min
 
 from narratives.data.groups import Groups
+from narratives.messages import option
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
 _SMALL += "fifteen sixteen seventeen eighteen nineteen"
@@ -37,7 +38,7 @@ def spoken_label(texts: pd.Series, values: pd.Series, target: Groups) -> str | N
     return (
         f"The label {target.column!r} seems to be spoken in {len(found):,} of {len(texts):,} "
         f'narratives, such as "{words}" in {name}. A classifier may then just read it off. Remove '
-        "those words, or end each narrative before them with --cut-at."
+        f"those words, or end each narrative before them with {option('cut_at')}."
     )
 
 

@@ -13,7 +13,7 @@ from narratives.classify.features import Features
 from narratives.classify.finite import FiniteFeatures
 from narratives.classify.infinite import PatternFeatures
 from narratives.classify.words import TermFeatures, TopicFeatures
-from narratives.errors import InputError
+from narratives.errors import OptionError
 from narratives.options import FitOptions
 
 SETS = ("tfidf", "lda", "hmm", "ihmm", "tfidf+ihmm", "tfidf+lda+ihmm", "length", "speaker")
@@ -39,7 +39,7 @@ def feature_set(
 
     It takes lists of tokens, or a `narrative_table`. `tokens` and `options` are for the patterns.
     """
-    pick([name], SETS, "--features")
+    pick([name], SETS, "features")
     pick([tokens], ("concepts", "words"), "tokens")
     return FeatureUnion([(b, new_block(b, tokens, options, random_state)) for b in name.split("+")])
 
@@ -62,12 +62,12 @@ def side_by_side(matrices: Iterable[Any]) -> sparse.csr_matrix:
     return sparse.hstack([sparse.csr_matrix(matrix) for matrix in matrices], "csr")
 
 
-def pick(given: str | Sequence[str], known: Sequence[str], flag: str) -> list[str]:
+def pick(given: str | Sequence[str], known: Sequence[str], parameter: str) -> list[str]:
     """The names in a list, or in a text with commas, in the order of `known`."""
     listed = given if isinstance(given, str) else ",".join(map(str, given))
     names = [name.strip() for name in listed.split(",") if name.strip()]
     if wrong := [name for name in names or [listed] if name not in known]:
-        raise InputError(f"{flag} has {wrong[0]!r}. Choose from {', '.join(known)}.")
+        raise OptionError(parameter, f"has {wrong[0]!r}. Choose from {', '.join(known)}.")
     return [name for name in known if name in names]
 
 

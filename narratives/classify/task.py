@@ -13,6 +13,7 @@ from narratives.classify.sets import seed_for
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Groups
 from narratives.data.labels import label_values
+from narratives.messages import option
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,14 +83,14 @@ def set_task(
     if grouping != "case" and kept["case"].nunique() > 1 and _parted(kept["case"], folds):
         leaks.append(
             "Narratives of one case lie in different folds, so a classifier can score by "
-            "recognising the case. These scores do not hold for new cases; --group case gives "
-            "those that do."
+            "recognising the case. These scores do not hold for new cases; "
+            f"{option('group', 'case')} gives those that do."
         )
     if group is None and (kept["case"] == "").all():
         leaks.append(
             "The narratives have no case, so the folds are not grouped. If several describe one "
             "image or patient, recognising it inflates the scores: name its column with "
-            "--case-column. If not, say so with --group none."
+            f"{option('case_column')}. If not, say so with {option('group', 'none')}."
         )
     columns = {"case": kept["case"], "text": texts, "group": groups, "fold": folds, "high": levels}
     narratives = table.loc[kept.index].assign(**columns)

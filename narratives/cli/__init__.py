@@ -20,7 +20,7 @@ from narratives.cli.fit import fit
 from narratives.cli.options import as_flag
 from narratives.cli.printing import note
 from narratives.cli.topics import topics
-from narratives.errors import InputError
+from narratives.errors import InputError, Notice
 from narratives.messages import options_spelt
 
 __all__ = ["main"]
@@ -69,8 +69,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
-    if category.__module__.startswith("ihmm"):
-        from narratives.patterns.model import in_our_terms
+    if hasattr(message, "advice"):  # One of ihmm's, which is loaded by now.
+        from narratives.patterns.refusals import advised
 
-        message = in_our_terms(str(message))
-    note(f"Warning: {message}")
+        message = advised(message)  # type: ignore[arg-type]
+    note(f"{'Note' if issubclass(category, Notice) else 'Warning'}: {message}")

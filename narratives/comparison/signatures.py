@@ -5,7 +5,8 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from narratives.errors import InputError, InputWarning
+from narratives.errors import InputError, InputWarning, OptionError
+from narratives.messages import option
 from narratives.patterns.results import Results
 
 _WORDS = 8
@@ -60,11 +61,13 @@ def _roots(counts: pd.DataFrame, common: pd.Index) -> np.ndarray:
 
 def _check(first: Results, second: Results, threshold: float) -> None:
     if not isinstance(threshold, int | float) or not 0 < threshold <= 1:
-        raise InputError(f"--threshold is {threshold!r}. Give a number above 0 and at most 1.")
+        raise OptionError("threshold", f"is {threshold!r}. Give a number above 0 and at most 1.")
     if first.tokenizer.tokens != second.tokenizer.tokens:
         raise InputError(
             f"The first study is of {first.tokenizer.tokens} and the second of "
-            f"{second.tokenizer.tokens}, which cannot be matched. Fit both with the same --tokens."
+            f"{second.tokenizer.tokens}, which cannot be matched. Fit both with the same "
+            f"{option('tokens')}.",
+            parameter="tokens",
         )
     if first.tokenizer.lexicon != second.tokenizer.lexicon:
         message = (

@@ -1,7 +1,6 @@
 """Whether two groups of narratives order their patterns differently."""
 
 from dataclasses import asdict, dataclass, field, replace
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +11,8 @@ from narratives.comparison.permutation import permutation_test
 from narratives.comparison.trimming import is_uneven, trimmed_counts
 from narratives.data.groups import Cut, Groups, two_groups
 from narratives.errors import InputError
+from narratives.messages import option
+from narratives.options.checks import check_whole
 from narratives.patterns.convergence import STABLE
 from narratives.patterns.counts import row_shares
 from narratives.patterns.passages import transcripts
@@ -124,7 +125,7 @@ class Comparison:
                 f"The {' and the '.join(method.unknown)} of most narratives "
                 f"{'are' if len(method.unknown) > 1 else 'is'} not known. If narratives share one, "
                 "its habits can pass for a difference: fit again with "
-                f"{' and '.join(f'--{role}-column' for role in method.unknown)}."
+                f"{' and '.join(option(role + '_column') for role in method.unknown)}."
             )
         if len(ends) and not method.converged:
             cautions.append(
@@ -181,8 +182,8 @@ def compare_groups(
     results: Results, by: str, low: Cut, high: Cut, permutations: int, seed: int
 ) -> Comparison:
     """Test every transition, self-transitions too, between the two groups of a label."""
-    _check_whole("permutations", permutations, _FEWEST_PERMUTATIONS, _MOST_PERMUTATIONS)
-    _check_whole("seed", seed, 0, 2**63 - 1)
+    check_whole("permutations", permutations, _FEWEST_PERMUTATIONS, _MOST_PERMUTATIONS)
+    check_whole("seed", seed, 0, 2**63 - 1)
     narratives = results.corpus.narratives
     groups = two_groups(narratives, by, low, high)
     by = groups.column
@@ -244,11 +245,6 @@ def compare_groups(
         results.convergence.status in ("converged", "patterns agree"),
     )
     return Comparison(groups, table, _examples(results, groups, table), method).named(results.names)
-
-
-def _check_whole(name: str, value: int, least: int, most: int) -> None:
-    if not isinstance(value, Integral) or not least <= value <= most:
-        raise InputError(f"--{name} is {value!r}. Give a whole number from {least} to {most:,}.")
 
 
 def _odds(counts: np.ndarray) -> np.ndarray:

@@ -45,7 +45,7 @@ class Corpus:
 
     @property
     def cases(self) -> dict[str, Case]:
-        """The cases by name: those with narratives in reading order, then any with just an image."""
+        """The cases by name: in reading order, then any that have only an image."""
         names = dict.fromkeys([*self.narratives["case"], *self.images])
         return {name: Case(name, self.images.get(name)) for name in names if name}
 

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from narratives.data.labels import label_values
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
 
 Cut = float | str | None
 
@@ -74,37 +75,42 @@ def _numeric_cuts(values: pd.Series, column: str, low: Cut, high: Cut) -> tuple[
     least, most = values.min(), values.max()
     defaults = (least, most) if values.nunique() == 2 else values.quantile([0.25, 0.75])
     lower, upper = (
-        float(default) if given is None else _number(given, flag, column)
-        for given, default, flag in zip((low, high), defaults, ("--low", "--high"), strict=True)
+        float(default) if given is None else _number(given, parameter, column)
+        for given, default, parameter in zip((low, high), defaults, ("low", "high"), strict=True)
     )
     span = f"Its values go from {_written(least)} to {_written(most)}"
     if lower >= upper and low is None and high is None:
         raise InputError(
             f"Both quartiles of {column!r} are {_written(lower)}, so they do not part two groups. "
-            f"{span}: choose the cuts with --low and --high."
+            f"{span}: choose the cuts with {option('low')} and {option('high')}.",
+            parameter="low",
         )
     if lower >= upper:
         unsaid = " (its default)"
         raise InputError(
-            f"The groups of {column!r} overlap: --low is {_written(lower)}{unsaid * (low is None)} "
-            f"and --high is {_written(upper)}{unsaid * (high is None)}. Both cuts are inclusive, "
-            f"so --low must be below --high. {span}."
+            f"The groups of {column!r} overlap: {option('low')} is "
+            f"{_written(lower)}{unsaid * (low is None)} and {option('high')} is "
+            f"{_written(upper)}{unsaid * (high is None)}. Both cuts are inclusive, so "
+            f"{option('low')} must be below {option('high')}. {span}.",
+            parameter="low",
         )
     if lower < least or upper > most:
-        flag, side, cut = ("--low", "most", lower) if lower < least else ("--high", "least", upper)
+        parameter, side, cut = ("low", "most", lower) if lower < least else ("high", "least", upper)
         raise InputError(
-            f"No narrative has {column!r} at {side} {_written(cut)}. {span}: change {flag}."
+            f"No narrative has {column!r} at {side} {_written(cut)}. "
+            f"{span}: change {option(parameter)}.",
+            parameter=parameter,
         )
     return lower, upper
 
 
-def _number(given: float | str, flag: str, column: str) -> float:
+def _number(given: float | str, parameter: str, column: str) -> float:
     try:
         number = float(given)
     except (TypeError, ValueError):
         number = np.nan
     if not np.isfinite(number):
-        raise InputError(f"{flag} is {given!r}, but {column!r} holds numbers. Give a number.")
+        raise OptionError(parameter, f"is {given!r}, but {column!r} holds numbers. Give a number.")
     return number
 
 
@@ -112,22 +118,26 @@ def _two_values(values: pd.Series, column: str, low: Cut, high: Cut) -> tuple[st
     present = sorted(values.unique(), key=lambda value: (value.casefold(), value))
     given = [None if cut is None else _written(cut) for cut in (low, high)]
     _refuse_cuts_of_text(present, column, given)
-    for flag, value in zip(("--low", "--high"), given, strict=True):
+    for parameter, value in zip(("low", "high"), given, strict=True):
         if value is not None and value not in present:
-            raise InputError(
-                f"{flag} is {value!r}, but the column {column!r} holds text, and its values are "
-                f"{_listed(present, 8)}. Give one of them."
+            raise OptionError(
+                parameter,
+                f"is {value!r}, but the column {column!r} holds text, and its values are "
+                f"{_listed(present, 8)}. Give one of them.",
             )
     if None in given and len(present) > 2:
         raise InputError(
             f"The column {column!r} holds text with {len(present):,} values "
-            f"({_listed(present, 8)}). Name the two to compare with --low and --high, or choose a "
-            "column of two values or of numbers."
+            f"({_listed(present, 8)}). Name the two to compare with {option('low')} and "
+            f"{option('high')}, or choose a column of two values or of numbers.",
+            parameter="low",
         )
     others = iter(value for value in present if value not in given)
     first, second = (next(others) if value is None else value for value in given)
     if first == second:
-        raise InputError(f"--low and --high are both {first!r}. Name two values of {column!r}.")
+        raise OptionError(
+            "low", f"and {option('high')} are both {first!r}. Name two values of {column!r}."
+        )
     return first, second
 
 

@@ -47,7 +47,7 @@ class FoldOptions(FitOptions):
     """How patterns are found when that is done once for every fold.
 
     Attributes:
-        detail: Few long patterns, or many short ones. By default medium, or that of the given patterns.
+        detail: Few long patterns, or many short ones. By default medium, or the earlier fit's.
         chains: Independent chains. By default 2, or 1 above 50,000 tokens.
         warmup: Sweeps of each chain that are not kept. By default 400, or 150 above 50,000 tokens.
         draws: Sweeps of each chain that are kept. By default 40, or 20 above 50,000 tokens.

@@ -46,8 +46,8 @@ def _record_kind(parameter: inspect.Parameter) -> Any:
 def _with_arguments(docstring: str, kinds: list[Any]) -> str:
     """The docstring, with the records' attributes at the end of its arguments."""
     entries: dict[str, str] = {}
-    for kind in (base for kind in kinds for base in kind.__mro__[-2::-1]):
-        listed = (inspect.getdoc(kind) or "").partition("Attributes:\n")[2]
+    for base in (base for kind in kinds for base in kind.__mro__[-2::-1]):
+        listed = (inspect.getdoc(base) or "").partition("Attributes:\n")[2]
         found = re.finditer(r"^ {4}(\w+):.*(?:\n {8}.*)*", listed, re.MULTILINE)
         entries |= {entry[1]: f"\n{entry[0]}" for entry in found}
     added = "".join(entries.values())

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
-from numbers import Integral
 from pathlib import Path
 from typing import Literal
 
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
+from narratives.options.checks import check_whole
 
-_GO_TOGETHER = {"--target", "--ranks", "--over"}
+_GO_TOGETHER = {"target", "ranks", "over"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,10 +24,10 @@ class TopicOptions:
         seed_words: Words that one topic should gather, as in "scale, plaque". Repeat it for
             several topics, or give a file with one set a line (guided NMF).
         target: A label that the topics should also explain (semi-supervised NMF).
-        low: With --target, the top of the low group, or the first of two values to compare.
-        high: With --target, the bottom of the high group, or the second value.
+        low: With a target, the top of the low group, or the first of two values to compare.
+        high: With a target, the bottom of the high group, or the second value.
         ranks: The number of topics at each level, such as 9,4,2 (hierarchical NMF).
-        neural: With --ranks, train the levels together (Neural NMF).
+        neural: With ranks, train the levels together (Neural NMF).
         over: Also find how each topic varies over the speakers, or over the fifths of a
             narrative (NCPD).
         with_: A table of other measures of each narrative, such as gaze, with an id column or
@@ -55,31 +56,42 @@ class TopicOptions:
 def check_options(options: TopicOptions) -> None:
     """Refuse, before any file is read, what no model can do."""
     for name, least in (("topics", 2), ("clusters", 2), ("seed", 0)):
-        value = getattr(options, name)
-        if value is not None and not (isinstance(value, Integral) and int(value) >= least):
-            raise InputError(f"--{name} is {value!r}. Give a whole number of at least {least}.")
+        if (value := getattr(options, name)) is not None:
+            check_whole(name, value, least)
     if options.over not in (None, "speaker", "position"):
-        raise InputError(f"--over is {options.over!r}. Choose speaker or position.")
+        raise OptionError("over", f"is {options.over!r}. Choose speaker or position.")
     choices = {
-        "--seed-words": bool(options.seed_words),
-        "--target": options.target is not None,
-        "--ranks": options.ranks is not None,
-        "--over": options.over is not None,
-        "--with": options.with_ is not None,
-        "--related": options.related or options.relatedness is not None,
+        "seed_words": bool(options.seed_words),
+        "target": options.target is not None,
+        "ranks": options.ranks is not None,
+        "over": options.over is not None,
+        "with_": options.with_ is not None,
+        "related": options.related or options.relatedness is not None,
     }
-    chosen = [flag for flag, given in choices.items() if given]
+    chosen = [name for name, given in choices.items() if given]
     if len(chosen) > 2 or any(not {*pair} <= _GO_TOGETHER for pair in combinations(chosen, 2)):
         raise InputError(
-            f"No model takes {' and '.join(chosen)} together. Give one of them, or any two of "
-            "--target, --ranks and --over."
+            f"No model takes {' and '.join(map(option, chosen))} together. "
+            "Give one of them, or any two of "
+            f"{option('target')}, {option('ranks')} and {option('over')}.",
+            parameter="target",
         )
     if options.neural and len(ranks_of(options)) < 2:
-        raise InputError("--neural trains several levels together. Give them, as in --ranks 9,4,2.")
+        raise InputError(
+            f"{option('neural', True)} trains several levels together. Give them, as in "
+            f"{option('ranks', '9,4,2')}.",
+            parameter="neural",
+        )
     if options.target is None and (options.low, options.high) != (None, None):
-        raise InputError("--low and --high cut a label in two. Name it with --target.")
+        raise OptionError(
+            "low", f"and {option('high')} cut a label in two. Name it with {option('target')}."
+        )
     if ranks_of(options) and options.topics is not None:
-        raise InputError("The first of --ranks is the number of topics. Leave out --topics.")
+        raise InputError(
+            f"The first of {option('ranks')} is the number of topics. Leave out "
+            f"{option('topics')}.",
+            parameter="ranks",
+        )
 
 
 def ranks_of(options: TopicOptions) -> list[int]:
@@ -89,7 +101,7 @@ def ranks_of(options: TopicOptions) -> list[int]:
     parts = re.findall(r"[^\s,()\[\]]+", str(options.ranks))
     ranks = [int(part) for part in parts if part.isdecimal()]
     if not 0 < len(ranks) == len(parts) or any(b >= a for a, b in pairwise([*ranks, 0])):
-        raise InputError(
-            f"--ranks is {options.ranks!r}. Give whole numbers that decrease, such as 9,4,2."
+        raise OptionError(
+            "ranks", f"is {options.ranks!r}. Give whole numbers that decrease, such as 9,4,2."
         )
     return ranks

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from ihmm import InfiniteHMM
+from narratives.messages import option
 
 GOOD_R_HAT = 1.1
 STABLE = 0.7  # A pattern with less stability is one that the draws often cut otherwise.
@@ -36,16 +37,23 @@ def judge(model: InfiniteHMM) -> Convergence:
     if n_chains > 1 and n_draws >= _FEWEST_DRAWS:
         facts += f" Agreement on how the tokens are grouped is {model.agreement_:.2f}, of 1."
     if n_chains == 1:
-        facts += " One chain cannot show whether another would find other patterns: use --chains 4."
+        facts += (
+            " One chain cannot show whether another would find other patterns: use "
+            f"{option('chains', 4)}."
+        )
 
     if n_draws < _FEWEST_DRAWS:
-        advice = f"Fit again with more --draws, at least {_FEWEST_DRAWS}, before you rely on this."
+        advice = (
+            f"Fit again with more {option('draws')}, at least {_FEWEST_DRAWS}, before you rely on "
+            "this."
+        )
         headline = "There are too few draws to judge convergence."
         return Convergence("too few draws", headline, f"{facts} {advice}", r_hat)
     if not model.converged_:
         advice = (
-            "Another seed may give other patterns. Fit again with a longer --warmup or a coarser "
-            f"--detail, and meanwhile rely only on patterns whose stability is at least {STABLE}."
+            f"Another seed may give other patterns. Fit again with a longer {option('warmup')} or "
+            f"a coarser {option('detail')}, and meanwhile rely only on patterns whose stability "
+            f"is at least {STABLE}."
         )
         headline = f"{who} disagree: the fit has not converged."
         return Convergence("disagree", headline, f"{facts} {advice}", r_hat)

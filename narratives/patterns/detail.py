@@ -1,4 +1,4 @@
-"""The priors behind `--detail`. docs/patterns.md gives the reasons.
+"""The priors behind the levels of detail. docs/patterns.md gives the reasons.
 
 Left to itself, the model gives each stock phrase of real text its own states. Sticky priors stop
 that, but they also swallow thoughts that take a single token. So a corpus gets only as much
@@ -11,7 +11,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from narratives.errors import InputError
+from narratives.errors import OptionError
 
 _FACTORS = {"coarse": (2.0, 1.6), "medium": (1.0, 1.0), "fine": (0.6, 0.8)}  # of kappa and eta
 _STOCK_LIFT = 50  # A stock pair is this many times as frequent as chance would make it.
@@ -28,7 +28,7 @@ _AMPLE_WORDS = 20_000  # With fewer, so broad an eta would outweigh the words of
 def preset(detail: str, sequences: Sequence[Sequence[str]], tokens: str) -> dict[str, float]:
     """alpha, gamma, kappa and eta for a corpus of `tokens`, "concepts" or "words"."""
     if detail not in _FACTORS:
-        raise InputError(f"--detail is {detail!r}. Choose coarse, medium or fine.")
+        raise OptionError("detail", f"is {detail!r}. Choose coarse, medium or fine.")
     shares, spans, etas = np.transpose(_MEDIUM[tokens])
     share = stock_share(sequences)
     span, eta = (np.exp(np.interp(share, shares, np.log(column))) for column in (spans, etas))

@@ -23,7 +23,7 @@ from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.rcsetup import cycler
 from matplotlib.textpath import text_to_path
 
-from narratives.errors import InputError, InputWarning
+from narratives.errors import InputWarning, OptionError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -113,7 +113,7 @@ def panel(ax: Axes | None, width: float, height: float) -> tuple[Figure, Axes]:
 def check_format(format: str | None) -> None:
     """Refuse, before any long work, a format that `save_figure` does not write."""
     if format is not None and format not in FORMATS:
-        raise InputError(f"--figures is {format!r}. Choose pdf, svg or png.")
+        raise OptionError("figures", f"is {format!r}. Choose pdf, svg or png.")
 
 
 @styled

@@ -27,7 +27,7 @@ def read_corpus(path: str | PathLike[str] | pd.DataFrame, **options: Any) -> Cor
         InputError: The input is faulty or can be read in two ways. Whatever is left out or
             changed without stopping the work is reported as an `InputWarning`.
     """
-    # Imported late, so that the command's --help does not wait for pandas.
+    # Imported late, so that the command's help does not wait for pandas.
     from narratives.readers.pipeline import read
 
     return read(path, ReadOptions(**options))

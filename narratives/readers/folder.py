@@ -11,11 +11,11 @@ import pandas as pd
 from narratives.data.corpus import Corpus
 from narratives.data.segments import COLUMNS, one_narrative
 from narratives.errors import InputError
-from narratives.messages import some
-from narratives.readers.formats import SUFFIXES, read_file
+from narratives.messages import option, some
+from narratives.readers.formats import read_file
 from narratives.readers.rows import to_corpus
 from narratives.tables.context import Context
-from narratives.tables.files import stem_of, suffix_of
+from narratives.tables.files import SUFFIXES, stem_of, suffix_of
 from narratives.tables.table import NotATable, Sheet, to_table
 
 _NOT_TRANSCRIPTS = re.compile(r"read_?me|licen[cs]e", re.IGNORECASE)
@@ -61,8 +61,9 @@ def read_folder(folder: Path, context: Context) -> list[Part]:
         except NotATable as error:
             fault = fault or error
             context.note(
-                "Tables with no rows or no text column ({n}) were passed over: {some}. "
-                "Give --text-column if they hold narratives, or --labels if they hold labels.",
+                "Tables with no rows or no text column ({n}) were passed over: {some}. Give "
+                f"{option('text_column')} if they hold narratives, or {option('labels')} if they "
+                "hold labels.",
                 [path.relative_to(folder).as_posix()],
             )
     if not parts:
@@ -86,8 +87,9 @@ def combine(parts: list[Part], context: Context) -> Corpus:
             if owners.setdefault(name, part.source) != part.source:
                 raise InputError(
                     f"{owners[name]} and {part.source} both have a narrative '{name}'. Move one "
-                    "file out of the folder, or make the ids differ, as --id-column speaker+case "
-                    "may."
+                    "file out of the folder, or make the ids differ, as "
+                    f"{option('id_column', 'speaker+case')} may.",
+                    parameter="id_column",
                 )
     narratives = pd.concat([part.corpus.narratives for part in parts])
     for name, column in narratives.items():

@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from narratives.data.corpus import NUMBERED, Corpus
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
 from narratives.options import ReadOptions
 from narratives.readers.adjustments.labels import join_labels
 from narratives.readers.adjustments.spelling import unify
@@ -66,26 +67,28 @@ def _check(options: ReadOptions) -> tuple[re.Pattern[str] | None, re.Pattern[str
     if not isinstance(options.sheet, str | None):
         raise InputError(f"sheet is the name of a sheet, as text, not {options.sheet!r}.")
     if options.decimal not in (None, "point", "comma"):
-        raise InputError(f"--decimal is point or comma, not '{options.decimal}'.")
-    name_pattern = _compile(options.name_pattern, "--name-pattern")
+        raise OptionError("decimal", f"is point or comma, not '{options.decimal}'.")
+    name_pattern = _compile(options.name_pattern, "name_pattern")
     if name_pattern and not {*name_pattern.groupindex} <= {"speaker", "case"}:
-        raise InputError("--name-pattern can have only groups called speaker and case.")
+        raise OptionError("name_pattern", "can have only groups called speaker and case.")
     if name_pattern and not name_pattern.groupindex:
-        raise InputError(
-            "--name-pattern needs a group called speaker or case, "
-            "as in '(?P<speaker>.+)_(?P<case>.+)'."
+        raise OptionError(
+            "name_pattern",
+            "needs a group called speaker or case, as in '(?P<speaker>.+)_(?P<case>.+)'.",
         )
-    cut_at = _compile(options.cut_at, "--cut-at")
+    cut_at = _compile(options.cut_at, "cut_at")
     if cut_at and cut_at.search(""):
-        raise InputError(f"--cut-at '{options.cut_at}' matches empty text, and would cut it all.")
+        raise OptionError("cut_at", f"'{options.cut_at}' matches empty text, and would cut it all.")
     return name_pattern, cut_at
 
 
-def _compile(pattern: str | None, flag: str) -> re.Pattern[str] | None:
+def _compile(pattern: str | None, parameter: str) -> re.Pattern[str] | None:
     try:
         return None if pattern is None else re.compile(pattern, re.IGNORECASE)
     except re.error as error:
-        raise InputError(f"{flag} '{pattern}' is not a regular expression: {error}.") from error
+        raise OptionError(
+            parameter, f"'{pattern}' is not a regular expression: {error}."
+        ) from error
 
 
 def _with_names(part: Part, pattern: re.Pattern[str], context: Context) -> Part:
@@ -94,15 +97,17 @@ def _with_names(part: Part, pattern: re.Pattern[str], context: Context) -> Part:
     match = pattern.fullmatch(name)
     if not match:
         raise InputError(
-            f"{part.source}: --name-pattern '{pattern.pattern}' does not match '{name}'. "
-            "It must match the whole name, less the ending."
+            f"{part.source}: {option('name_pattern')} '{pattern.pattern}' does not match "
+            f"'{name}'. It must match the whole name, less the ending.",
+            parameter="name_pattern",
         )
     narratives = part.corpus.narratives
     values = {role: value for role, value in match.groupdict().items() if value}
     for role in values:
         if narratives[role].replace("", None).nunique() > 1:
             context.note(
-                f"--name-pattern replaced the several values of {role} in {{some}} with one.",
+                f"{option('name_pattern')} replaced the several values of {role} in {{some}} with "
+                "one.",
                 [part.source],
             )
     return part._replace(corpus=Corpus(narratives.assign(**values), part.corpus.segments))
@@ -132,7 +137,8 @@ def _note_gaps(corpus: Corpus, context: Context) -> None:
     shared = voices[voices["id"].duplicated(keep=False)]
     context.note(
         f"Narratives with several speakers ({shared['id'].nunique():,}) are read with everyone's "
-        "words: {some}. Keep one side with --only-speaker, or part them with --id-column.",
+        f"words: {{some}}. Keep one side with {option('only_speaker')}, or part them with "
+        f"{option('id_column')}.",
         shared["speaker"].unique(),
     )
     for role in ("case", "speaker"):

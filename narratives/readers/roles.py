@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from narratives.errors import InputError
-from narratives.messages import some
+from narratives.messages import option, some
 from narratives.tables.columns import TOKEN_NAMES, chosen_columns, column_named, plain
 from narratives.tables.context import Context
 from narratives.tables.numbers import to_seconds
@@ -34,7 +34,7 @@ def find_roles(table: Table, context: Context) -> Roles:
         elif role in wanted and (choice := getattr(options, f"{role}_column")):
             raise (NotATable if role == "text" else InputError)(
                 f"{table.source} has no column '{choice}'. "
-                f"Give --{role}-column one of {some(header, 20)}."
+                f"Give {option(role + '_column')} one of {some(header, 20)}."
             )
         elif name := column_named(
             role, header if role in ("case", "speaker") else free, table.source
@@ -43,7 +43,8 @@ def find_roles(table: Table, context: Context) -> Roles:
         if role == "concept" and not found.keys() & {"text", "concept"}:
             raise NotATable(
                 f"{table.source} has no column called text, token or concept. Name the one with "
-                f"the speech with --text-column; the header seems to be {some(header, 20)}."
+                f"the speech with {option('text_column')}; the header seems to be "
+                f"{some(header, 20)}."
             )
     if wanted["text"]:
         found.pop("concept", None)
@@ -68,7 +69,8 @@ def find_ids(table: Table, roles: Roles, name: str, context: Context) -> pd.Seri
             raise table.error(
                 blank.idxmax(),
                 f"the column '{column}' is empty, so the row belongs to no narrative. Fill it in "
-                "on every row (merged cells too), delete the row, or give another --id-column.",
+                "on every row (merged cells too), delete the row, or give another "
+                f"{option('id_column')}.",
             )
     parts = table.cells[roles.id]
     if len(roles.id) == 1:
@@ -78,7 +80,8 @@ def find_ids(table: Table, roles: Roles, name: str, context: Context) -> pd.Seri
     if clash.any():
         raise table.error(
             clash.idxmax(),
-            f"--id-column gives '{ids[clash].iloc[0]}' to two narratives. Add a column of ids.",
+            f"{option('id_column')} gives '{ids[clash].iloc[0]}' to two narratives. Add a column "
+            "of ids.",
         )
     return ids
 
@@ -91,15 +94,18 @@ def _check_text(table: Table, found: dict[str, str]) -> None:
     if "concept" in found:
         if "negated" not in found and words[text] > 6:
             raise InputError(
-                f"{table.source} has both running text and a concept column. Give --text-column "
-                f"{text} to read the text, or delete that column to read the concepts."
+                f"{table.source} has both running text and a concept column. Give "
+                f"{option('text_column')} {text} to read the text, or delete that column to read "
+                "the concepts.",
+                parameter="text_column",
             )
         return
     longest = max(words, key=words.__getitem__)
     if plain(text) not in ("text", *TOKEN_NAMES) and words[text] <= 2 < words[longest]:
         raise InputError(
-            f"{table.source}: the speech may be in the column '{text}' or in '{longest}'. "
-            "Choose with --text-column."
+            f"{table.source}: the speech may be in the column '{text}' or in '{longest}'. Choose "
+            f"with {option('text_column')}.",
+            parameter="text_column",
         )
 
 
@@ -117,22 +123,24 @@ def _is_one_narrative(table: Table, found: dict[str, str], context: Context) -> 
     if cases <= 1 and continuous and (pieces or context.in_folder):
         context.note(
             "With no id column, each of these tables ({n}) is read as one narrative: {some}. "
-            "If they hold several, give --id-column.",
+            f"If they hold several, give {option('id_column')}.",
             [table.source],
         )
         return True
     if pieces:
         raise InputError(
             f"{table.source} has rows that are parts of narratives, and no id column to say which "
-            f"belong together. Give --id-column one of {some(cells, 20)}, or two as in "
-            "speaker+case."
+            f"belong together. Give {option('id_column')} one of {some(cells, 20)}, or two as in "
+            "speaker+case.",
+            parameter="id_column",
         )
     keys = [found[role] for role in ("speaker", "case") if role in found]
     distinct = "case" in found and not cells.duplicated(keys).any()
     if not distinct and cells.shape[1] > 1:
         context.note(
-            "With no id column, each row of {some} is read as a whole narrative. If rows belong "
-            "together, give --id-column, as in --id-column speaker+case.",
+            "With no id column, each row of {some} is read as a whole narrative. If rows "
+            f"belong together, give {option('id_column')}, as in "
+            f"{option('id_column', 'speaker+case')}.",
             [table.source],
         )
     return False

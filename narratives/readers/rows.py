@@ -5,6 +5,7 @@ import pandas as pd
 
 from narratives.data.corpus import Corpus
 from narratives.data.segments import PREFILLED, are_tokens, segment_frame
+from narratives.messages import option
 from narratives.readers.audited import is_audited, split_audited
 from narratives.readers.roles import find_ids, find_roles
 from narratives.tables.columns import TOKEN_NAMES, label_name, plain
@@ -130,8 +131,8 @@ def _two_cases(table: Table, ids: pd.Series, cases: pd.Series, differs: np.ndarr
     return table.error(
         row,
         f"the id '{ids[row]}' is used here for case '{cases[row]}' and above for another case. "
-        "Rows that share an id are one narrative: correct the id, or give --id-column, "
-        "as in --id-column speaker+case.",
+        f"Rows that share an id are one narrative: correct the id, or give {option('id_column')}, "
+        f"as in {option('id_column', 'speaker+case')}.",
     )
 
 

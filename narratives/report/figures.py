@@ -1,4 +1,4 @@
-"""The figures of a study's report, with their captions. `--figures` writes the same ones."""
+"""The figures of a study's report, with their captions. The same ones are saved as files."""
 
 import hashlib
 import re

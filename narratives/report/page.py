@@ -78,6 +78,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def _option(name: str, value: object = None) -> str:
+    return option(name, value).strip("`")  # A template sets it as code.
+
+
 def _cell(value: Any, form: str | Callable[[Any], str] | None) -> str:
     if pd.isna(value):
         return "\u2013"
@@ -97,6 +101,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(option=option, figure=figure, table=table, versions=versions)
+    environment.globals.update(option=_option, figure=figure, table=table, versions=versions)
     environment.filters["counted"] = counted
     return environment

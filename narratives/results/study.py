@@ -11,7 +11,9 @@ from narratives.comparison.transitions import PERMUTATIONS, Comparison, compare_
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Cut
 from narratives.errors import InputError
-from narratives.patterns.model import refusals_as_input_errors, sequences_of
+from narratives.messages import option
+from narratives.patterns.model import sequences_of
+from narratives.patterns.refusals import refusals_as_input_errors
 from narratives.patterns.results import Results
 from narratives.plots.gallery import Plots
 from narratives.plots.style import check_format
@@ -126,9 +128,11 @@ class Study(Results):
         if not (folder / "study.json").is_file():
             unfinished = (folder / CHECKPOINT).is_file()
             raise InputError(
-                f"The fit in {folder} is not finished. Repeat its command with --resume."
+                f"The fit in {folder} is not finished. Repeat its command with "
+                f"{option('resume', True)}."
                 if unfinished
-                else f"{folder} holds no fit. Give the folder that `narratives fit --out` wrote."
+                else f"{folder} holds no fit. Give the folder that `narratives fit "
+                f"{option('out')}` wrote."
             )
         with refusals_as_input_errors():
             model = ihmm.load(folder / MODEL)

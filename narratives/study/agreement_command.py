@@ -14,8 +14,8 @@ from narratives import agreement as scores
 from narratives.agreement.matrix import CaseMatrix, case_matrix
 from narratives.data.labels import label_values
 from narratives.data.provenance import is_simulated
-from narratives.errors import InputError, InputWarning
-from narratives.messages import some
+from narratives.errors import InputError, InputWarning, OptionError
+from narratives.messages import option, some
 from narratives.options import TokenOptions
 from narratives.options.fitting import take
 from narratives.remarks import remarks
@@ -139,8 +139,10 @@ def agreement(
     if out is not None:
         check_folder(Path(out), "agreement", FILES)
     elif cases or figures:
-        raise InputError("--case and --figures draw into a folder. Name it with --out.")
-    advice = ", or use --tokens words."
+        raise OptionError(
+            "case", f"and {option('figures')} draw into a folder. Name it with {option('out')}."
+        )
+    advice = f", or use {option('tokens', 'words')}."
     instead = ". Consensus is of words, and does not depend on it."
     words = options.get("tokens") == "words"
     with remarks(lambda text: text.replace(advice, instead) if words else text) as said:
@@ -204,10 +206,11 @@ def _warn_of_few_related(by_narrative: pd.DataFrame) -> None:
     few = np.isclose(5 * rows["top_5"], rows["concepts"].clip(upper=10) * rows["top_10"])
     if few.sum() > len(rows) / 2:
         warnings.warn(
-            f"In {few.sum():,} narratives five concepts or fewer are related to the target at all, "
-            "so top_10 tells little that top_5 does not. A finding is related to a diagnosis only "
-            "if their definitions say so, and the dermatology lexicon has none: add --definitions, "
-            "--relatedness or --lexicon mondo after --lexicon dermatology.",
+            f"In {few.sum():,} narratives five concepts or fewer are related to the target at "
+            "all, so top_10 tells little that top_5 does not. A finding is related to a "
+            "diagnosis only if their definitions say so, and the dermatology lexicon has none: "
+            f"add {option('definitions')}, {option('relatedness')} or "
+            f"{option('lexicon', 'mondo')} after {option('lexicon', 'dermatology')}.",
             InputWarning,
             stacklevel=2,
         )
@@ -216,8 +219,9 @@ def _warn_of_few_related(by_narrative: pd.DataFrame) -> None:
 def _case_means(narratives: pd.DataFrame, column: str) -> pd.Series:
     values = label_values(narratives, column, "against")
     if not pd.api.types.is_numeric_dtype(values):
-        raise InputError(
-            f"--against ranks the cases by numbers, but {column!r} holds text: "
-            f"{some(map(str, values.dropna().unique()))}. Choose a column of numbers."
+        raise OptionError(
+            "against",
+            f"ranks the cases by numbers, but {column!r} holds text: "
+            f"{some(map(str, values.dropna().unique()))}. Choose a column of numbers.",
         )
     return values.groupby(narratives["case"]).mean().rename(f"mean_{values.name}")

@@ -9,7 +9,6 @@ from typing import Any
 import pandas as pd
 
 from ihmm.priors import Priors
-from ihmm.settings import check_count
 from narratives.classify.classifier import KEPT_READING, MODELS
 from narratives.classify.features import narrative_table
 from narratives.classify.infinite import PatternFeatures, with_effort
@@ -19,10 +18,12 @@ from narratives.classify.validation import ALL, cross_validate
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Cut, two_groups
 from narratives.data.provenance import is_simulated
-from narratives.errors import InputError, InputWarning
+from narratives.errors import InputError, InputWarning, OptionError
+from narratives.messages import option
 from narratives.options import FitOptions, FoldOptions, TokenOptions
+from narratives.options.checks import check_whole
 from narratives.options.fitting import take
-from narratives.patterns.model import make_model, refusals_as_input_errors
+from narratives.patterns.model import make_model
 from narratives.results.classification import Classification, check_destination
 from narratives.results.study import Study
 from narratives.scheduler import using_scheduler
@@ -74,8 +75,8 @@ def classify(
     Warns:
         InputWarning: Narratives are left out, or the scores may be inflated.
     """
-    sets = pick(SETS if features is None else features, SETS, "--features")
-    models = pick([*MODELS] if classifiers is None else classifiers, [*MODELS], "--classifiers")
+    sets = pick(SETS if features is None else features, SETS, "features")
+    models = pick([*MODELS] if classifiers is None else classifiers, [*MODELS], "classifiers")
     settings = take(FoldOptions, options)
     _check_options(settings, folds, sets, needs_patterns=fit_once or patterns is not None)
     if out is not None:
@@ -127,14 +128,15 @@ def classify(
 def _check_options(
     settings: FitOptions, folds: int, sets: list[str], *, needs_patterns: bool
 ) -> None:
-    with refusals_as_input_errors():
-        check_count("--folds", folds, 2)
-        check_count("--seed", settings.seed, 0)
-        if settings.jobs != -1:
-            check_count("--jobs, unless it is -1 for all cores,", settings.jobs, 1)
+    check_whole("folds", folds, 2)
+    check_whole("seed", settings.seed, 0)
+    if settings.jobs != -1:
+        check_whole("jobs", settings.jobs, 1)
     if needs_patterns and "ihmm" not in blocks_of(sets):
-        raise InputError(
-            "--patterns and --fit-once are about the ihmm features, which --features leaves out."
+        raise OptionError(
+            "patterns",
+            f"and {option('fit_once', True)} are about the ihmm features, which "
+            f"{option('features')} leaves out.",
         )
 
 
@@ -145,7 +147,7 @@ def _possible(sets: list[str], task: Task, *, asked: bool) -> list[str]:
         return sets
     why = "there are not two speakers" if one_speaker else "every held-out speaker is new"
     if sets == ["speaker"]:
-        raise InputError(f"--features is speaker, but {why}. Choose other features.")
+        raise OptionError("features", f"is speaker, but {why}. Choose other features.")
     if asked:
         warnings.warn(f"The speaker baseline is left out, since {why}.", InputWarning, stacklevel=3)
     return [name for name in sets if name != "speaker"]
@@ -159,8 +161,10 @@ def _prepare_as(study: Study, source: Source, options: dict[str, Any]) -> tuple[
     names = tuple(Path(lexicon).absolute().name for lexicon in lexicons)
     if named not in (None, ours.tokens) or names not in (TokenOptions.lexicon, ours.lexicon):
         raise InputError(
-            f"The fit of --patterns has its own tokens: {', '.join([ours.tokens, *ours.lexicon])}. "
-            "Leave out --tokens and --lexicon."
+            f"The fit of {option('patterns')} has its own tokens: "
+            f"{', '.join([ours.tokens, *ours.lexicon])}. Leave out {option('tokens')} and "
+            f"{option('lexicon')}.",
+            parameter="patterns",
         )
     return read_source(source, options), ours
 
@@ -171,7 +175,9 @@ def _with_priors_of(study: Study, settings: FoldOptions) -> FoldOptions:
     given = [name for name in priors if getattr(settings, name) is not None]
     if given or settings.detail not in (None, study.detail):
         raise InputError(
-            f"The fit of --patterns has its own priors. Leave out --{[*given, 'detail'][0]}."
+            f"The fit of {option('patterns')} has its own priors. Leave out "
+            f"{option([*given, 'detail'][0])}.",
+            parameter="patterns",
         )
     taken: dict[str, Any] = {"detail": study.detail, **priors}
     return replace(settings, **taken)
@@ -181,7 +187,8 @@ def _patterns_of(study: Study, table: pd.DataFrame) -> PatternFeatures:
     known = set(study.model.vocabulary_)
     if (share := table["tokens"].explode().dropna().isin(known).mean()) < 0.5:
         raise InputError(
-            f"The fit of --patterns knows only {share:.0%} of these narratives' tokens. Give a "
-            "fit of the same narratives."
+            f"The fit of {option('patterns')} knows only {share:.0%} of these narratives' tokens. "
+            "Give a fit of the same narratives.",
+            parameter="patterns",
         )
     return PatternFeatures.of(study.model, study.names)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from narratives.classify.infinite import USUAL_EFFORT
-from narratives.errors import InputError
+from narratives.errors import OptionError
 from narratives.results.classification import check_destination
 from narratives.results.study import FILES, TRANSCRIPTS, Study
 from narratives.simulation import simulate_study
@@ -34,7 +34,7 @@ def demo(out: File, *, seed: int = 0, figures: str | None = None, **options: Any
         **options: As for `fit`.
     """
     if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"--seed is {seed!r}. Give a whole number, 0 or more.")
+        raise OptionError("seed", f"is {seed!r}. Give a whole number, 0 or more.")
     folder = Path(out)
     check_folder(folder, "fit", (*FILES, TRANSCRIPTS))
     check_destination(folder / "classify", figures)

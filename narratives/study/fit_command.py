@@ -5,16 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import ihmm
+from ihmm.errors import DisagreementWarning
 from narratives.errors import InputError, InputWarning
+from narratives.messages import option
 from narratives.options import FitOptions
 from narratives.options.fitting import take
-from narratives.patterns.model import (
-    in_our_terms,
-    make_model,
-    refusals_as_input_errors,
-    sequences_of,
-)
+from narratives.patterns.model import make_model, sequences_of
 from narratives.patterns.naming import automatic_names
+from narratives.patterns.refusals import OPTIONS, refusals_as_input_errors
 from narratives.patterns.tables import token_table
 from narratives.plots.style import check_format
 from narratives.results.study import CHECKPOINT, FILES, MODEL, Study
@@ -67,7 +65,7 @@ def fit(
 
     with using_scheduler(settings.scheduler), refusals_as_input_errors(), warnings.catch_warnings():
         # The study's verdict says the same below, and names this function's options.
-        warnings.filterwarnings("ignore", ".* disagree on ", ihmm.ConvergenceWarning)
+        warnings.simplefilter("ignore", DisagreementWarning)
         model = _fit_in(folder, model, sequences, resume) if folder else model.fit(sequences)
     tokens = token_table(model, tokens)
     study = Study(model, corpus, tokenizer, tokens, automatic_names(model, tokens), settings.detail)
@@ -89,7 +87,7 @@ def _fit_in(
         checkpoint.replace(folder / _SET_ASIDE)
         message = (
             f"{folder} held an unfinished fit. It is kept as {_SET_ASIDE} until this one ends; to "
-            f"go back to it, rename it {CHECKPOINT} and use --resume."
+            f"go back to it, rename it {CHECKPOINT} and use {option('resume', True)}."
         )
         warnings.warn(message, InputWarning, stacklevel=3)
     claim(folder, "fit", [CHECKPOINT])
@@ -104,7 +102,9 @@ def _fit_in(
 def _check_same(
     earlier: ihmm.InfiniteHMM, model: ihmm.InfiniteHMM, sequences: list[list[str]], folder: Path
 ) -> None:
-    advice = "Repeat its command to resume it, or leave --resume out to start again."
+    advice = (
+        f"Repeat its command to resume it, or leave {option('resume', True)} out to start again."
+    )
     if earlier.sequences_ != sequences:
         raise InputError(f"The fit in {folder} is of other narratives or tokens. {advice}")
     for name, value in earlier.get_params().items():
@@ -112,5 +112,5 @@ def _check_same(
         if (name not in _FREE_TO_DIFFER and wanted != value) or (
             name == "n_draws" and wanted < value
         ):
-            setting = in_our_terms(f"{name} {value}")
+            setting = option(OPTIONS.get(name, name), value)
             raise InputError(f"The fit in {folder} has {setting}, not {wanted}. {advice}")

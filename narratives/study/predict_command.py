@@ -8,6 +8,7 @@ import pandas as pd
 from narratives.classify import Classifier
 from narratives.data.corpus import Corpus
 from narratives.errors import InputWarning
+from narratives.messages import option
 from narratives.storage.files import File
 from narratives.study.inputs import Source, read_source
 
@@ -32,7 +33,7 @@ def predict(classifier: Classifier | File, source: Source, **options: Any) -> pd
         applies = name == "cut_at" and not isinstance(source, Corpus)
         options |= {name: trained} if applies else {}
         warnings.warn(
-            f"The classifier's narratives were read with --{name.replace('_', '-')} {trained!r}, "
+            f"The classifier's narratives were read with {option(name, trained)}, "
             + ("so these are too." if applies else "and these may not have been."),
             InputWarning,
             stacklevel=2,

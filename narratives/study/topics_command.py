@@ -10,7 +10,8 @@ import pandas as pd
 
 from narratives.data.corpus import Corpus
 from narratives.data.provenance import is_simulated
-from narratives.errors import InputError, InputWarning
+from narratives.errors import InputError, InputWarning, OptionError
+from narratives.messages import option
 from narratives.options.fitting import take
 from narratives.options.topics import TopicOptions, check_options, ranks_of
 from narratives.plots.style import check_format
@@ -31,14 +32,14 @@ from narratives.topic_analysis.seeds import read_seed_words
 MOST_TOPICS = 50  # by default, for the models that are slow at hundreds
 FEWEST_A_TOPIC = 3  # narratives
 _OUR_TERMS = {
-    r"n_components=": "--topics ",
+    r"n_components=": f"{option('topics')} ",
     r"ranks\[0\]=": "The rank ",
-    r"n_clusters=": "--clusters ",
+    r"n_clusters=": f"{option('clusters')} ",
     r"n_samples=(\d+) and n_features=(\d+)": r"\1 narratives and \2 terms",
     r"\bdocument": "narrative",
     r"Lower the rank or the penalties\.": "They are left out of the tables.",
     r"max_iter=(\d+) iterations\. Raise max_iter": r"\1 iterations. See if another --seed agrees",
-    r": seeded_topics_ is .*": ". Raise --topics, or join those sets.",
+    r": seeded_topics_ is .*": f". Raise {option('topics')}, or join those sets.",
     r"Graph is not fully connected.*": "The spectral baseline is unreliable here, since the "
     "narratives fall into more unconnected groups than there are clusters.",
     r"Number of distinct clusters \((\d+)\) found smaller .*": r"The narratives are too "
@@ -139,7 +140,7 @@ def _count_clusters(documents: data.Documents, chosen: TopicOptions) -> tuple[in
     """The number of clusters, and where it comes from."""
     if chosen.clusters:
         if chosen.clusters > (most := len(documents.narratives)):
-            raise InputError(f"--clusters {chosen.clusters} is more than the {most} narratives.")
+            raise OptionError("clusters", f"{chosen.clusters} is more than the {most} narratives.")
         return chosen.clusters, "as asked"
     cases = documents.narratives["case"]
     sizes: pd.Series = cases[cases != ""].value_counts()
@@ -150,8 +151,8 @@ def _count_clusters(documents: data.Documents, chosen: TopicOptions) -> tuple[in
     few = "too few cases" if len(sizes) else "no cases"
     guess = int(np.clip(round(np.sqrt(len(cases) / 2)), 2, MOST_TOPICS))
     warnings.warn(
-        f"There are {'too few narratives a case' if len(sizes) > 1 else few} to tell the "
-        f"number of clusters, so {guess} are made, by a rule of thumb. Choose with --clusters.",
+        f"There are {'too few narratives a case' if len(sizes) > 1 else few} to tell the number "
+        f"of clusters, so {guess} are made, by a rule of thumb. Choose with {option('clusters')}.",
         InputWarning,
         stacklevel=2,
     )

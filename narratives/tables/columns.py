@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from narratives.data.segments import PREFILLED
 from narratives.errors import InputError
-from narratives.messages import some
+from narratives.messages import option, some
 from narratives.options import ReadOptions
 
 # Spellings less case, spaces and punctuation. The first of each wins over the others.
@@ -66,7 +66,9 @@ def column_named(role: str, header: Sequence[str], source: str) -> str | None:
     if not any(plain(name) in TOKEN_NAMES for name in found):
         found = [name for name in found if plain(name) == NAMES[role][0]] or found
     if len(found) > 1:
-        remedy = f"Choose with --{role}-column." if role in _CHOSEN else "Rename all but one."
+        remedy = (
+            f"Choose with {option(role + '_column')}." if role in _CHOSEN else "Rename all but one."
+        )
         raise InputError(f"{source}: the {role} column could be any of {some(found)}. {remedy}")
     return found[0] if found else None
 

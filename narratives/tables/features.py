@@ -5,7 +5,7 @@ import pandas as pd
 
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError
-from narratives.messages import some
+from narratives.messages import option, some
 from narratives.options import ReadOptions
 from narratives.tables.context import Context
 from narratives.tables.joining import choose_keys, key_columns, narrative_keys, pair_rows
@@ -20,15 +20,15 @@ def read_features(source: Source, corpus: Corpus, options: ReadOptions) -> pd.Da
     table = read_table(source, context)
     given, used = key_columns(table, context)
     known = narrative_keys(corpus)
-    keys = choose_keys(table, list(given), known, corpus.numbered, "--with")
+    keys = choose_keys(table, list(given), known, corpus.numbered, option("with_"))
     named = given.loc[(given[keys] != "").all(axis=1), keys]
     if (repeated := named.duplicated()).any():
         raise table.error(
             repeated.idxmax(),
-            f"this {' and '.join(keys)} has an earlier row too. --with takes one row a narrative: "
-            "sum or average its rows first.",
+            f"this {' and '.join(keys)} has an earlier row too. {option('with_')} takes one row a "
+            "narrative: sum or average its rows first.",
         )
-    pairs = pair_rows(table, given[keys], known, "--with", context)
+    pairs = pair_rows(table, given[keys], known, option("with_"), context)
     if pairs["row"].duplicated().any():
         context.note(
             "Several narratives share a row of {some}, so it draws them into one cluster whatever "
@@ -61,7 +61,10 @@ def _numbers(table: Table, names: list[str], context: Context) -> pd.DataFrame:
             raise table.error(
                 row, f"'{cells[row]}' in the column '{name}' is not a number. Correct it."
             )
-        context.note("Columns of --with that hold no measure are left out ({n}): {some}.", [name])
+        context.note(
+            f"Columns of {option('with_')} that hold no measure are left out ({{n}}): {{some}}.",
+            [name],
+        )
     if not columns:
         raise InputError(f"{table.source} has no column of numbers, only {some(table.cells, 20)}.")
     numbers = pd.DataFrame(columns)

@@ -9,9 +9,12 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
 
 MAX_BYTES = 500_000_000
+TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
+SUFFIXES = (*TABLES, ".textgrid", ".txt", ".docx", ".vtt", ".srt", ".cha")
 
 
 def suffix_of(path: Path) -> str:
@@ -48,9 +51,11 @@ def read_text(path: Path, encoding: str | None) -> str:
         try:
             text = data.decode(encoding)
         except LookupError as error:
-            raise InputError(f"--encoding {encoding} is unknown. Try, say, cp1250.") from error
+            raise OptionError("encoding", f"{encoding} is unknown. Try, say, cp1250.") from error
         except UnicodeError as error:
-            raise InputError(f"{path} is not in --encoding {encoding}: {error}.") from error
+            raise InputError(
+                f"{path} is not in {option('encoding')} {encoding}: {error}.", parameter="encoding"
+            ) from error
     # The library's measure of mess is made for prose. On short tables its default threshold
     # rejects sound files, and its `best` can rank garbled Windows-1252 above valid UTF-8.
     elif matches := from_bytes(
@@ -59,8 +64,9 @@ def read_text(path: Path, encoding: str | None) -> str:
         text = str(min(matches, key=lambda match: match.encoding == "cp1252"))
     if text is None or "\0" in text:
         raise InputError(
-            f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-            "Save it as UTF-8, or name its encoding with --encoding."
+            f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as "
+            f"UTF-8, or name its encoding with {option('encoding')}.",
+            parameter="encoding",
         )
     return tidy(text)
 

@@ -6,10 +6,10 @@ import pandas as pd
 
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError
-from narratives.messages import some
-from narratives.readers.formats import SUFFIXES
+from narratives.messages import option, some
 from narratives.tables.columns import chosen_columns, column_named
 from narratives.tables.context import Context
+from narratives.tables.files import SUFFIXES
 from narratives.tables.table import Table
 
 _ENDING = re.compile(rf"({'|'.join(map(re.escape, SUFFIXES))})(\.gz)?$")
@@ -44,8 +44,9 @@ def choose_keys(
     keys = [role for role in roles if role != "id"]
     if not keys and numbered and roles:
         raise InputError(
-            f"{table.source} has its rows by id, but the narratives have only row numbers. "
-            "Name their ids with --id-column."
+            f"{table.source} has its rows by id, but the narratives have only row numbers. Name "
+            f"their ids with {option('id_column')}.",
+            parameter="id_column",
         )
     if not keys:
         raise InputError(
@@ -56,7 +57,9 @@ def choose_keys(
         if (known[key] == "").all():
             raise InputError(
                 f"{table.source} has its rows by {' and '.join(keys)}, but no narrative has a "
-                f"{key}. Give --{key}-column, or take it from the file names with --name-pattern."
+                f"{key}. Give {option(key + '_column')}, or take it from the file names with "
+                f"{option('name_pattern')}.",
+                parameter="name_pattern",
             )
     return keys
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
+from narratives.messages import option
 from narratives.tables.context import Context
 from narratives.tables.table import Table
 
@@ -125,7 +126,8 @@ def _decimal_mark(table: Table, cells: pd.Series, cell: str, context: Context) -
     raise table.error(
         _row(cells, cell),
         f"{cell} in the column '{cells.name}' may have a decimal mark or a thousands separator. "
-        "Say which mark is the decimal one with --decimal point or --decimal comma.",
+        f"Say which mark is the decimal one with {option('decimal', 'point')} or "
+        f"{option('decimal', 'comma')}.",
     )
 
 

@@ -13,7 +13,6 @@ from narratives.tables.files import suffix_of
 from narratives.tables.table import Sheet, Table, to_table
 
 Source: TypeAlias = str | PathLike[str] | pd.DataFrame
-TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
 
 
 def read_sheet(path: Path, context: Context, sheet: str | None = None) -> Sheet:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from narratives.errors import InputError
-from narratives.messages import some
+from narratives.messages import option, some
 from narratives.tables.context import Context
 from narratives.tables.files import not_office, read_office, tidy
 from narratives.tables.table import Sheet, find_header
@@ -46,14 +46,18 @@ def _choose(
     if wanted is not None:
         found = [name for name in sheets if name.casefold() == wanted.casefold()]
         if not found:
-            raise InputError(f"{path} has no sheet '{wanted}'. Give --sheet one of {some(sheets)}.")
+            raise InputError(
+                f"{path} has no sheet '{wanted}'. Give {option('sheet')} one of {some(sheets)}.",
+                parameter="sheet",
+            )
         return found[0]
     filled = [name for name, rows in sheets.items() if any(map(any, rows))]
     tables = [name for name in filled if find_header(sheets[name], context.options)[1]] or filled
     if len(tables) > 1:
         raise InputError(
             f"{path} has tables on several sheets: {some(tables)}. Choose the narratives with "
-            "--sheet; a table of --labels needs a file of its own."
+            f"{option('sheet')}; a table of {option('labels')} needs a file of its own.",
+            parameter="sheet",
         )
     context.note(
         "Sheets with no known columns were passed over: {some}.",

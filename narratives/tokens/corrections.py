@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from narratives.data.segments import PREFILLED
-from narratives.messages import some
+from narratives.messages import option, some
 from narratives.tokens.entries import Entry
 
 
@@ -27,8 +27,9 @@ def doubts(segments: pd.DataFrame, entries: list[Entry]) -> Iterator[str]:
     table = segments.iloc[_prefilled(segments)]
     if not entries and (table["unit"] != "").any():
         yield (
-            "--tokens words reads no lexicon, so every unit in the table of concepts counts as an "
-            "annotation. Use --tokens concepts, with the --lexicon that made the table."
+            f"{option('tokens', 'words')} reads no lexicon, so every unit in the table of "
+            f"concepts counts as an annotation. Use {option('tokens', 'concepts')}, with the "
+            f"{option('lexicon')} that made the table."
         )
     unknown = set(table["concept"]).difference(entry.concept for entry in entries)
     if unknown:

@@ -10,7 +10,8 @@ from typing import Self
 import pandas as pd
 
 from narratives.data.corpus import Corpus
-from narratives.errors import InputError, InputWarning
+from narratives.errors import InputError, InputWarning, OptionError
+from narratives.messages import option
 from narratives.tokens.concepts import concept_tokens, coverage, unmatched_terms
 from narratives.tokens.corrections import doubts
 from narratives.tokens.english import STOP_WORDS
@@ -59,7 +60,7 @@ class Tokenizer:
             names = tuple(Path(source).absolute().name for source in sources)
             self._settings = Settings(tokens, names, tuple(types), STOP_WORDS, entries)
         else:
-            raise InputError(f"--tokens is {tokens!r}. Choose 'concepts' or 'words'.")
+            raise OptionError("tokens", f"is {tokens!r}. Choose 'concepts' or 'words'.")
 
     @property
     def tokens(self) -> str:
@@ -106,7 +107,10 @@ class Tokenizer:
         """
         _check_corpus(corpus)
         if self.tokens == "words":
-            raise InputError("Only a lexicon leaves terms unmatched. Use --tokens concepts.")
+            raise InputError(
+                f"Only a lexicon leaves terms unmatched. Use {option('tokens', 'concepts')}.",
+                parameter="tokens",
+            )
         ids = corpus.segments["id"].tolist()
         matched = ((ids[words[0].segment], words, found) for words, found in self._matches(corpus))
         return unmatched_terms(matched, min_count)
@@ -141,11 +145,12 @@ class Tokenizer:
             covered, total = covered + inside, total + content
         if covered < _LOW_COVERAGE * total:
             warnings.warn(
-                f"The lexicon ({', '.join(self.lexicon)}) covers only {covered / total:.0%} of the "
-                f"{total:,} content words, so the concepts leave out most of what was said. See "
-                "what it misses with `narratives concepts INPUT --unmatched` (in Python, "
-                "Tokenizer.unmatched), then add a lexicon for your field with --lexicon (a CSV of "
-                "your own, hpo, mondo or uberon), or use --tokens words.",
+                f"The lexicon ({', '.join(self.lexicon)}) covers only {covered / total:.0%} of "
+                f"the {total:,} content words, so the concepts leave out most of what was said. "
+                f"See what it misses with `narratives concepts INPUT {option('unmatched', True)}` "
+                "(in Python, Tokenizer.unmatched), then add a lexicon for your field with "
+                f"{option('lexicon')} (a CSV of your own, hpo, mondo or uberon), or use "
+                f"{option('tokens', 'words')}.",
                 InputWarning,
                 stacklevel=3,
             )

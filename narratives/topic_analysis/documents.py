@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from narratives.agreement.terms import count_terms
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError, InputWarning
-from narratives.messages import some
+from narratives.messages import option, some
 from narratives.readers import read_corpus
 from narratives.tokens import Tokenizer
 from narratives.topics.matrices import Array, filled_rows
@@ -49,7 +49,8 @@ def documents_of(corpus: Corpus, tokens: pd.DataFrame, kept: set[str]) -> Docume
         raise InputError(
             f"Topics need {FEWEST_NARRATIVES} or more narratives that share terms with others, "
             f"and 2 or more such terms, but there are {filled.sum()} and {shared.sum()}. Add "
-            "narratives, or try --tokens words or another --lexicon."
+            f"narratives, or try {option('tokens', 'words')} or another {option('lexicon')}.",
+            parameter="tokens",
         )
     if not filled.all():
         warnings.warn(
@@ -79,7 +80,9 @@ def seed_terms(sets: list[list[str]], tokens: pd.DataFrame, reader: Tokenizer) -
             raise InputError(
                 f"None of the seed words '{some(given)}' is among the {reader.tokens} of these "
                 f"narratives.{f' Did you mean {some(close)}?' if close else ''} `narratives "
-                "concepts` lists the concepts; --tokens words uses words as they are spelt."
+                f"concepts` lists the concepts; {option('tokens', 'words')} uses words as they "
+                "are spelt.",
+                parameter="tokens",
             )
     if absent := [word for word in words if not found[word]]:
         warnings.warn(
@@ -116,11 +119,16 @@ def over_speakers(documents: Documents) -> Cube:
     for role in ("case", "speaker"):
         if (unknown := narratives[role] == "").any():
             raise InputError(
-                f"--over speaker needs each narrative's {role}, and {unknown.sum():,} have none: "
-                f"{some(narratives.index[unknown])}. Give --{role}-column or --name-pattern."
+                f"{option('over', 'speaker')} needs each narrative's {role}, and "
+                f"{unknown.sum():,} have none: {some(narratives.index[unknown])}. Give "
+                f"{option(role + '_column')} or {option('name_pattern')}.",
+                parameter="over",
             )
         if narratives[role].nunique() < 2:
-            raise InputError(f"--over speaker needs two or more {role}s, and there is one.")
+            raise InputError(
+                f"{option('over', 'speaker')} needs two or more {role}s, and there is one.",
+                parameter="over",
+            )
     (cases, case_names), (speakers, names) = (
         narratives[r].factorize() for r in ("case", "speaker")
     )

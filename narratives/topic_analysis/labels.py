@@ -1,4 +1,4 @@
-"""The labels that --target gives a topic model, and how well the model predicts new ones."""
+"""The labels that a target gives a topic model, and how well the model predicts new ones."""
 
 import re
 import warnings
@@ -12,7 +12,8 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 from narratives.data.groups import two_groups
 from narratives.data.labels import label_values
-from narratives.errors import InputError, InputWarning
+from narratives.errors import InputError, InputWarning, OptionError
+from narratives.messages import option
 from narratives.options.topics import TopicOptions
 from narratives.topics.matrices import Array
 from narratives.topics.validation import draw_seed
@@ -42,9 +43,10 @@ def read_target(narratives: pd.DataFrame, options: TopicOptions) -> Target:
         return Target(column, codes, list(groups.names))
     codes, classes = values.factorize(sort=True)
     if len(classes) > (codes != UNKNOWN).sum() / 2 and len(classes) > 2:
-        raise InputError(
-            f"--target {column!r} has {len(classes):,} values in {(codes != UNKNOWN).sum():,} "
-            "narratives, too few of each to learn from. Choose a column of a few classes."
+        raise OptionError(
+            "target",
+            f"{column!r} has {len(classes):,} values in {(codes != UNKNOWN).sum():,} narratives, "
+            "too few of each to learn from. Choose a column of a few classes.",
         )
     return Target(column, codes, [f"{name:.10g}" if numeric else str(name) for name in classes])
 
@@ -56,8 +58,10 @@ def labelled_axis(target: Target, places: dict[int, Array]) -> tuple[int, Array]
         if (by_slice := codes.groupby(place)).nunique().max() == 1:
             return axis, by_slice.first().fillna(UNKNOWN).to_numpy(dtype=int)
     raise InputError(
-        f"With --over speaker, --target must have one value a case or one a speaker, and "
-        f"{target.column!r} varies within both. Use --over position, or leave out --over."
+        f"With {option('over', 'speaker')}, {option('target')} must have one value a case or one "
+        f"a speaker, and {target.column!r} varies within both. Use {option('over', 'position')}, "
+        f"or leave out {option('over')}.",
+        parameter="over",
     )
 
 

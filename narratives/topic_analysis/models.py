@@ -10,7 +10,8 @@ from sklearn.utils.extmath import randomized_svd
 
 from narratives import topics
 from narratives.agreement import Relatedness
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
 from narratives.topic_analysis.documents import Cube, Documents
 from narratives.topic_analysis.labels import UNKNOWN, Target, held_out, labelled_axis
 from narratives.topics import nnls
@@ -42,7 +43,10 @@ def anchors(documents: Documents, rank: int, n_clusters: int, seed: int) -> Topi
 
 def guided(documents: Documents, rank: int, sets: list[list[str]], seed: int) -> TopicFit:
     if len(sets) > rank:
-        raise InputError(f"{len(sets)} sets of seed words need --topics {len(sets)} or more.")
+        raise InputError(
+            f"{len(sets)} sets of seed words need {option('topics')} {len(sets)} or more.",
+            parameter="topics",
+        )
     columns = [documents.terms.get_indexer(terms).tolist() for terms in sets]
     # The published weight is for thousands of documents, and in a small study leaves a topic
     # nothing but its seeds. So a set starts as heavy as the smallest topic, and is made heavier
@@ -68,8 +72,10 @@ def related(documents: Documents, rank: int, relatedness: Relatedness, seed: int
     R = relatedness.sparse_matrix(documents.terms, documents.terms)
     if not sparse.triu(R, k=1).count_nonzero():
         raise InputError(
-            "No two terms of these narratives are related in the lexicon or in --relatedness. "
-            "Give a table of terms that they use, or leave the option out."
+            "No two terms of these narratives are related in the lexicon or in "
+            f"{option('relatedness')}. Give a table of terms that they use, or leave the option "
+            "out.",
+            parameter="relatedness",
         )
     model = topics.KnowledgeGuidedNMF(rank, R, random_state=seed)
     return _one_level("knowledge-guided NMF", model, documents)
@@ -79,7 +85,7 @@ def fused(documents: Documents, rank: int, features: pd.DataFrame, seed: int) ->
     """Each feature is scaled to the same mean square, so that its unit gives it no more say."""
     features = features.loc[documents.narratives.index]
     if not (features > 0).any(axis=None):
-        raise InputError("--with has only zeros and blanks for the narratives that have terms.")
+        raise OptionError("with_", "has only zeros and blanks for the narratives that have terms.")
     scaled = divide(features.to_numpy(), np.sqrt((features**2).mean().to_numpy()))
     present = np.column_stack([np.ones(len(scaled), dtype=bool), features.notna().all(axis=1)])
     neighbours = min(NEIGHBOURS, len(scaled) - 1)

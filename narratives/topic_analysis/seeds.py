@@ -6,7 +6,8 @@ from os import PathLike
 from os.path import expanduser, isfile
 from pathlib import Path
 
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
 from narratives.options import ReadOptions
 from narratives.tables.context import Context
 from narratives.tables.files import read_text, suffix_of, tidy
@@ -27,11 +28,13 @@ def read_seed_words(
         elif isfile(path := Path(expanduser(item))):  # noqa: PTH111, PTH113  (any text is safe)
             found = _in_file(path, options)
         elif isinstance(item, PathLike) or item.lower().endswith(_ENDINGS):
-            raise InputError(f"--seed-words: there is no file '{item}'.")
+            raise InputError(
+                f"{option('seed_words')}: there is no file '{item}'.", parameter="seed_words"
+            )
         else:
             found = [_words(part) for part in tidy(item).split(";")]
         if not any(found):
-            raise InputError(f"--seed-words '{item}' holds no words.")
+            raise OptionError("seed_words", f"'{item}' holds no words.")
         sets += filter(None, found)
     return sets
 

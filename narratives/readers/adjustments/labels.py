@@ -6,6 +6,7 @@ import pandas as pd
 
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError
+from narratives.messages import option
 from narratives.readers.adjustments.spelling import one_spelling
 from narratives.tables.columns import column_named, label_name
 from narratives.tables.context import Context
@@ -20,10 +21,10 @@ def join_labels(corpus: Corpus, path: Path, numbered: bool, context: Context) ->
     table = to_table(read_sheet(path, context), context)
     given, used = key_columns(table, context)
     known = narrative_keys(corpus)
-    keys = choose_keys(table, list(given), known, numbered, "--labels")
+    keys = choose_keys(table, list(given), known, numbered, option("labels"))
     rater = column_named("rater", [name for name in table.cells if name not in used], table.source)
     _check_repeats(table, given[keys], rater, context)
-    pairs = pair_rows(table, given[keys], known, "--labels", context)
+    pairs = pair_rows(table, given[keys], known, option("labels"), context)
 
     narratives = corpus.narratives.copy()
     for role in given.columns.difference(["id", *keys]):
@@ -38,8 +39,8 @@ def join_labels(corpus: Corpus, path: Path, numbered: bool, context: Context) ->
                 "labels to join by speaker and case."
             )
         context.note(
-            f"The {role} in --labels replaced another {role} for some narratives ({{n}}): "
-            "{some}.",
+            f"The {role} in {option('labels')} replaced another {role} for some narratives "
+            "({n}): {some}.",
             narratives.index[other],
         )
         narratives[role] = old.mask(other | (old == ""), values.fillna("")).astype(str)
@@ -73,8 +74,8 @@ def _check_repeats(table: Table, keys: pd.DataFrame, rater: str | None, context:
                 "are different narratives, or add a column called rater to have them averaged.",
             )
         context.note(
-            "Rows of --labels that are about the same narrative were taken for several raters, "
-            "and averaged ({n}): {some}.",
+            f"Rows of {option('labels')} that are about the same narrative were taken for several "
+            "raters, and averaged ({n}): {some}.",
             map(" ".join, named[repeated].to_numpy()),
         )
 

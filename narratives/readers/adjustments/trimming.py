@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from narratives.data.corpus import Corpus
-from narratives.errors import InputError
-from narratives.messages import some
+from narratives.errors import OptionError
+from narratives.messages import option, some
 from narratives.tables.context import Context
 
 
@@ -17,11 +17,13 @@ def keep_speaker(corpus: Corpus, name: str, context: Context) -> Corpus:
     found = [speaker for speaker in everyone if speaker.casefold() == name.strip().casefold()]
     if not found or not name.strip():
         named = some([speaker for speaker in everyone if speaker], 10)
-        raise InputError(
-            f"--only-speaker {name}: the speakers are {named}."
+        raise OptionError(
+            "only_speaker",
+            f"{name}: the speakers are {named}."
             if named
-            else f"--only-speaker {name}: the input names no speakers. Give --speaker-column or "
-            "--name-pattern, or choose a TextGrid's --tier."
+            else f"{option('only_speaker')} {name}: the input names no speakers. Give "
+            f"{option('speaker_column')} or {option('name_pattern')}, or choose a TextGrid's "
+            f"{option('tier')}.",
         )
     speaker = found[0]
     own = narratives.index[narratives["speaker"] == speaker]
@@ -29,10 +31,11 @@ def keep_speaker(corpus: Corpus, name: str, context: Context) -> Corpus:
     dialogues = segments["id"].isin(own) & ~segments["id"].isin(segments.loc[mine, "id"])
     if dialogues.any():
         first = segments.loc[dialogues, "id"].iloc[0]
-        raise InputError(
-            f"--only-speaker {name}: the narrative '{first}' is this speaker's, but its turns are "
-            f"those of {some(segments.loc[segments['id'] == first, 'speaker'].unique())}. "
-            "Give one of these."
+        raise OptionError(
+            "only_speaker",
+            f"{name}: the narrative '{first}' is this speaker's, but its turns are those of "
+            f"{some(segments.loc[segments['id'] == first, 'speaker'].unique())}. Give one of "
+            "these.",
         )
     kept = narratives.index.isin(own) | narratives.index.isin(segments.loc[mine, "id"])
     context.note(
@@ -40,14 +43,14 @@ def keep_speaker(corpus: Corpus, name: str, context: Context) -> Corpus:
         narratives.index[~kept],
     )
     context.note(
-        "--only-speaker left out speech that has no speaker's name ({n}): {some}.",
+        f"{option('only_speaker')} left out speech that has no speaker's name ({{n}}): {{some}}.",
         segments.loc[
             (segments["speaker"] == "") & segments["id"].isin(narratives.index[kept]), "id"
         ],
     )
     others = segments.loc[~mine & segments["id"].isin(narratives.index[kept]), "speaker"].unique()
     if len(others := [other for other in others if other]) > 1:
-        context.note("--only-speaker left out the turns of {some}.", others)
+        context.note(f"{option('only_speaker')} left out the turns of {{some}}.", others)
     # Words on either side of somebody else's turn must not join into one phrase.
     interrupted = ~mine.shift(-1, fill_value=True) & segments["id"].eq(segments["id"].shift(-1))
     segments = segments.assign(ends_sentence=segments["ends_sentence"] | interrupted)[mine]
@@ -82,13 +85,13 @@ def cut(corpus: Corpus, pattern: re.Pattern[str], context: Context) -> Corpus:
         if match.start() < len(whole) / 2:
             halved.append(name)
     context.note(
-        f"--cut-at matched in {len(groups) - len(unmatched):,} of {len(groups):,} narratives. "
-        "The others are kept whole: {some}.",
+        f"{option('cut_at')} matched in {len(groups) - len(unmatched):,} of {len(groups):,} "
+        "narratives. The others are kept whole: {some}.",
         unmatched,
     )
     context.note(
-        "--cut-at dropped more than half of some narratives ({n}): {some}. "
-        "It cuts at the first match.",
+        f"{option('cut_at')} dropped more than half of some narratives ({{n}}): {{some}}. It cuts "
+        "at the first match.",
         halved,
     )
     segments = segments.assign(text=texts).astype({"text": str})

@@ -1,10 +1,6 @@
 """Transcripts, one format a module. `read_file` sends each file to its own."""
 
-from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
-
-import pandas as pd
 
 from narratives.data.segments import Speech
 from narratives.errors import InputError
@@ -12,11 +8,9 @@ from narratives.readers.formats import chat, docx, plain, subtitles, textgrid
 from narratives.tables import delimited
 from narratives.tables.columns import header_score, names_speech
 from narratives.tables.context import Context
-from narratives.tables.files import read_text, suffix_of
-from narratives.tables.opening import TABLES, read_sheet
-from narratives.tables.table import Sheet, Table, to_table
-
-SUFFIXES = (*TABLES, ".textgrid", ".txt", ".docx", ".vtt", ".srt", ".cha")
+from narratives.tables.files import TABLES, read_text, suffix_of
+from narratives.tables.opening import read_sheet
+from narratives.tables.table import Sheet
 
 
 def read_file(path: Path, context: Context) -> Sheet | list[Speech]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from narratives.data.segments import Speech, are_tokens
 from narratives.errors import InputError
-from narratives.messages import some
+from narratives.messages import option, some
 from narratives.tables.columns import NAMES, plain
 from narratives.tables.context import Context
 from narratives.tables.files import read_text
@@ -36,7 +36,7 @@ def read_tier(path: Path, context: Context) -> list[Speech]:
         if (overlaps > 0.2 * (end - start)).sum() > 1 and " " in text:
             context.note(
                 "Intervals that span several thought units ({n}) got the one at their middle: "
-                "{some}. A --tier of single words keeps every unit.",
+                f"{{some}}. A {option('tier')} of single words keeps every unit.",
                 [f"{start:g} s in {path}"],
             )
         unit = annotated[covering[0]][2] if len(covering) else ""
@@ -96,12 +96,16 @@ def _choose(
         found = named if len(named) == 1 else filled
         problem = "has several tiers that may hold the speech"
         context.note(
-            "Of several tiers, the one called {some} was read. Choose another with --tier.",
+            "Of several tiers, the one called {some} was read. Choose another with "
+            f"{option('tier')}.",
             [f"'{tier['name']}'" for tier in found if len(tiers) - len(units) > 1],
         )
     if len(found) != 1:
         names = [f"{number} '{tier['name']}'" for number, tier in enumerate(tiers, start=1)]
-        raise InputError(f"{path} {problem}. Give --tier a name or number: {some(names, 20)}.")
+        raise InputError(
+            f"{path} {problem}. Give {option('tier')} a name or number: {some(names, 20)}.",
+            parameter="tier",
+        )
     return found[0]
 
 

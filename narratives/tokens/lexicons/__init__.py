@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
 from narratives.tokens.entries import Entry, merge
 from narratives.tokens.lexicons.ontologies import ONTOLOGIES, read_obo, read_ontology
 from narratives.tokens.lexicons.spreadsheet import read_spreadsheet
@@ -19,10 +20,13 @@ def load_lexicons(
 ) -> list[Entry]:
     """The entries of all the lexicons, in order of precedence."""
     if not sources:
-        raise InputError(f"Concepts need a --lexicon. Give {_CHOICES}.")
-    if semantic_types and not any(Path(s).is_dir() for s in sources if not _built_in(s)):
         raise InputError(
-            "--semantic-type applies only to UMLS. Give its folder as --lexicon, or leave it out."
+            f"Concepts need a {option('lexicon')}. Give {_CHOICES}.", parameter="lexicon"
+        )
+    if semantic_types and not any(Path(s).is_dir() for s in sources if not _built_in(s)):
+        raise OptionError(
+            "semantic_type",
+            f"applies only to UMLS. Give its folder as {option('lexicon')}, or leave it out.",
         )
     return merge(_load(source, semantic_types) for source in sources)
 
@@ -41,11 +45,17 @@ def _load(source: str | PathLike[str], semantic_types: Sequence[str]) -> list[En
     if path.is_dir():
         entries = read_umls(path, semantic_types)
     elif path.suffix.lower() == ".rrf":
-        raise InputError(f"{path} is one file of a UMLS release. Give its folder as --lexicon.")
+        raise InputError(
+            f"{path} is one file of a UMLS release. Give its folder as {option('lexicon')}.",
+            parameter="lexicon",
+        )
     elif path.suffix.lower() == ".obo":
         entries = read_obo(path)
     else:
         entries = read_spreadsheet(path)
     if not entries:
-        raise InputError(f"{path} holds no concept that can be matched. Give another --lexicon.")
+        raise InputError(
+            f"{path} holds no concept that can be matched. Give another {option('lexicon')}.",
+            parameter="lexicon",
+        )
     return entries

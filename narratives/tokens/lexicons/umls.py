@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from narratives.errors import InputError
+from narratives.messages import option
 from narratives.tokens.entries import Entry, vocabulary_entries
 
 # The default types and the unit that each implies. Finding (T033) is left out: it holds a great
@@ -57,8 +58,9 @@ def _units_by_concept(path: Path, semantic_types: Sequence[str]) -> dict[str, st
     for name in semantic_types:
         if name.strip().casefold() not in seen:
             raise InputError(
-                f"{path} has no semantic type {name!r}. Give --semantic-type a code such as "
-                "T047 or a name such as 'Disease or Syndrome', once for each type."
+                f"{path} has no semantic type {name!r}. Give {option('semantic_type')} a code "
+                "such as T047 or a name such as 'Disease or Syndrome', once for each type.",
+                parameter="semantic_type",
             )
     return units
 
@@ -70,8 +72,9 @@ def _file(folder: Path, table: str) -> Path:
             if (place / name).is_file():
                 return place / name
     raise InputError(
-        f"{folder} has no {table}.RRF. A folder given as --lexicon is read as a UMLS release: "
-        "give the one that holds MRCONSO.RRF and MRSTY.RRF."
+        f"{folder} has no {table}.RRF. A folder given as {option('lexicon')} is read as a UMLS "
+        "release: give the one that holds MRCONSO.RRF and MRSTY.RRF.",
+        parameter="lexicon",
     )
 
 

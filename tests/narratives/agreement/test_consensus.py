@@ -50,18 +50,18 @@ def test_identical_disjoint_and_lone_narratives_give_one_zero_and_nothing(study)
 def test_empty_narratives_and_repeated_speakers_are_reported(study):
     with pytest.warns(InputWarning, match=r"without tokens \(1 of 3\).*n2"):
         lexical_consensus(*study(("A", "a"), ("A", "a"), ("A", ""), speaker=["", "", ""]))
-    with pytest.warns(InputWarning, match="--between-speakers"):
+    with pytest.warns(InputWarning, match="`between_speakers=True`"):
         lexical_consensus(*study(("A", "a"), ("A", "a"), speaker=["p", "p"]))
 
 
 def test_faulty_tables_are_refused(study):
     tokens, narratives = study(("A", "a"), ("A", "b"))
     for arguments, message in [
-        ((tokens, narratives.assign(case="")), "--case-column"),
+        ((tokens, narratives.assign(case="")), "`case_column`"),
         ((tokens, narratives.reset_index()), "not in the index"),
         ((tokens[["id"]], narratives), "columns id, token"),
     ]:
         with pytest.raises(InputError, match=message):
             lexical_consensus(*arguments)
-    with pytest.raises(InputError, match="--speaker-column"):
+    with pytest.raises(InputError, match="`speaker_column`"):
         lexical_consensus(tokens, narratives, between_speakers=True)

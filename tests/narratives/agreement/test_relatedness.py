@@ -112,7 +112,7 @@ def test_a_target_holds_for_its_whole_case_and_an_unknown_one_scores_nothing(stu
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
-        ({"other": 1}, "no 'truth'"),
+        ({"other": 1}, "no column 'truth'"),
         ({"truth": [0, 1]}, "column of concepts"),
         ({"truth": ["a", "b"]}, "several targets"),
         ({"truth": ""}, "is empty"),

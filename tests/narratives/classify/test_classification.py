@@ -118,7 +118,7 @@ def test_folds_follow_the_speaker_on_request_with_a_warning_about_cases(study):
 
 def test_without_cases_each_narrative_stands_alone_with_a_warning_unless_that_was_asked(study):
     study = study.rename(columns={"case": "image"})
-    with pytest.warns(InputWarning, match="--case-column"):
+    with pytest.warns(InputWarning, match="`case_column`"):
         found = classify(study, "correct", **WORDS_ONLY)
     assert (found.task.grouping, len(set(found.task.groups))) == ("none", len(study))
     with warnings.catch_warnings(action="error", category=InputWarning):
@@ -138,13 +138,13 @@ def test_without_cases_each_narrative_stands_alone_with_a_warning_unless_that_wa
         ({"text": "um"}, {}, "hold no words"),
         ({"speaker": ""}, {"group": "speaker"}, "have no speaker"),
         ({"speaker": ""}, {"features": "speaker"}, "not two speakers"),
-        ({}, {"features": "tfidf,bert"}, "--features has 'bert'"),
-        ({}, {"classifiers": ""}, "--classifiers has"),
+        ({}, {"features": "tfidf,bert"}, "`features` has 'bert'"),
+        ({}, {"classifiers": ""}, "`classifiers` has"),
         ({}, {"features": "tfidf", "fit_once": True}, "leaves out"),
-        ({}, {"folds": 1}, "--folds"),
-        ({}, {"seed": -1}, "--seed"),
-        ({}, {"jobs": 0}, "--jobs"),
-        ({}, {"eta": "lots"}, "--eta"),
+        ({}, {"folds": 1}, "`folds`"),
+        ({}, {"seed": -1}, "`seed`"),
+        ({}, {"jobs": 0}, "`jobs`"),
+        ({}, {"eta": "lots"}, "`eta`"),
         ({}, {"figures": "pdf"}, "needs out"),
     ],
 )

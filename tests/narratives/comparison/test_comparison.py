@@ -72,7 +72,7 @@ def test_an_untestable_label_is_explained_and_finds_nothing(study):
 
 def test_a_finding_is_qualified_where_speakers_are_unknown(study, comparison):
     blind = studies.with_labels(study, speaker="").compare("correct", permutations=99)
-    assert "fit again with --speaker-column." in " ".join(blind.summary)
+    assert "fit again with `speaker_column`." in " ".join(blind.summary)
     assert "-column" not in " ".join(comparison.summary)
 
 
@@ -113,8 +113,8 @@ def test_numbers_with_a_stray_word_are_not_cut_as_text():
         ("confidence", {"low": 80, "high": 50}, "overlap"),
         ("confidence", {"low": 50, "high": 101}, "No narrative"),
         ("confidence", {"low": "few"}, "Give a number"),
-        ("correct", {"permutations": 5}, "--permutations"),
-        ("correct", {"seed": -1}, "--seed"),
+        ("correct", {"permutations": 5}, "`permutations`"),
+        ("correct", {"seed": -1}, "`seed`"),
     ],
 )
 def test_mistakes_are_explained(study, by, options, message):

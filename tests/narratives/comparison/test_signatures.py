@@ -41,5 +41,5 @@ def test_studies_without_a_common_token_share_none():
 
 def test_words_cannot_be_matched_with_concepts():
     study = studies.small()
-    with pytest.raises(InputError, match="same --tokens"):
+    with pytest.raises(InputError, match="same `tokens`"):
         match(study, replace(study, tokenizer=Tokenizer("words")))

@@ -68,7 +68,7 @@ def test_text_on_which_raters_differ_is_missing_and_reported(join):
         ("file,sure\n007,1\n", STUDY, "needs a column called id"),
         ("id,sure\n", STUDY, "It has no rows"),
         ("id,sure\n1,1\n", "text\na b\n", "only row numbers"),
-        ("speaker,case,sure\nd,i,1\n", "id,text\na,b\n", "--name-pattern"),
+        ("speaker,case,sure\nd,i,1\n", "id,text\na,b\n", "`name_pattern`"),
         ("doctor,case,sure\ndr1,i1,1\ndr2,i1,0\n", STUDY, "row 3: this case has an earlier row"),
         ("id,rater,sure\n007,A,1\n007,A,2\n", STUDY, "row 3: this rater has rated this id twice"),
         ("id,case,sure\n007,i9,1\n", STUDY, "'007' is about case 'i9'"),

@@ -143,12 +143,12 @@ def test_a_doubtful_reading_is_reported(read, content, message):
     ("content", "message"),
     [
         ("id,text\na,x\n,y\n", "row 3: the column 'id' is empty"),
-        ("id,case,text\na,1,x\na,2,y\n", "row 3: the id 'a' .* another case.*--id-column"),
-        ("file,start,token\nf,5,x\ng,1,y\n", "parts of narratives.*--id-column"),
-        ("doc,concept\nf,x\ng,y\n", "parts of narratives.*--id-column"),
-        ("id,text,token\na,x y,x\n", "any of text, token.*--text-column"),
+        ("id,case,text\na,1,x\na,2,y\n", "row 3: the id 'a' .* another case.*`id_column`"),
+        ("file,start,token\nf,5,x\ng,1,y\n", "parts of narratives.*`id_column`"),
+        ("doc,concept\nf,x\ng,y\n", "parts of narratives.*`id_column`"),
+        ("id,text,token\na,x y,x\n", "any of text, token.*`text_column`"),
         ("id,utterance,said\na,1,a red plaque\n", "'utterance' or in 'said'"),
-        ("id,text,concept\na,there is a red plaque on the arm,x\n", "--text-column text"),
+        ("id,text,concept\na,there is a red plaque on the arm,x\n", "`text_column` text"),
         ("id,start,text\na,Monday,x\n", "row 2: 'Monday' .* is not a time"),
         ("id,start,end,text\na,2,1,x\n", "row 2: it ends before it starts"),
         ("id,concept,negated\na,x,maybe\n", "row 2: negated is 'maybe'"),
@@ -162,7 +162,7 @@ def test_an_ambiguous_table_is_refused_with_the_remedy(read, content, message):
 
 
 def test_a_named_column_that_is_missing_lists_the_header(read):
-    with pytest.raises(InputError, match=r"no column 'image'.*--case-column one of id, text"):
+    with pytest.raises(InputError, match=r"no column 'image'.*`case_column` one of id, text"):
         read("id,text\na,b\n", case_column="image")
 
 

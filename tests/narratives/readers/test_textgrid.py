@@ -52,7 +52,7 @@ def test_notes_are_not_read_in_place_of_an_empty_tier_of_words(grid):
 def test_several_tiers_need_the_option(grid):
     path = grid(bob=WORDS, mary=WORDS[:1])
     for options in ({}, {"tier": "sarah"}):
-        with pytest.raises(InputError, match="--tier a name or number: 1 'bob', 2 'mary'"):
+        with pytest.raises(InputError, match="`tier` a name or number: 1 'bob', 2 'mary'"):
             read_corpus(path, **options)
     assert [len(read_corpus(path, tier=tier).segments) for tier in ("Bob", "2")] == [3, 1]
 

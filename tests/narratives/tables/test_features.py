@@ -61,7 +61,7 @@ def test_ids_are_never_matched_to_row_numbers(read):
         ("id,a\nb,1\nb,2\n", "row 3: this id has an earlier row"),
         ("id,a\nb,0\n", "only zeros"),
         ("id,a\nb,left\n", "no column of numbers"),
-        ("a,b\n1,2\n", "to be used as --with"),
+        ("a,b\n1,2\n", "to be used as `with_`"),
         ("id,a\nq,1\n", "No row of"),
     ],
 )

@@ -46,7 +46,7 @@ def test_codes_and_words_stay_text(label, cells):
 
 @pytest.mark.parametrize(("cell", "separator"), [("1,234", ","), ("1,234", ";"), ("1.234", ";")])
 def test_a_number_that_reads_two_ways_needs_the_option(label, cell, separator):
-    with pytest.raises(InputError, match=f"row 3: {cell} .*--decimal"):
+    with pytest.raises(InputError, match=f"row 3: {cell} .*`decimal="):
         label(["7", cell], separator)
     assert label([cell], separator, decimal="comma") == [1.234 if "," in cell else 1234]
     assert label([cell], separator, decimal="point") == [1234 if "," in cell else 1.234]

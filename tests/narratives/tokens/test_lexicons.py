@@ -105,7 +105,7 @@ def test_a_term_that_cannot_match_is_reported_and_not_cut_down(file, tokens_of):
     ("arguments", "message"),
     [
         ({"lexicon": "dermatolgy"}, "no lexicon 'dermatolgy'"),
-        ({"lexicon": []}, "need a --lexicon"),
+        ({"lexicon": []}, "need a `lexicon`"),
         ({"semantic_types": ["T047"]}, "only to UMLS"),
     ],
 )

@@ -80,12 +80,12 @@ def test_unmatched_terms_are_counted_and_shown_in_context(corpus_of, dermatology
 
 
 def test_words_have_no_unmatched_terms(corpus_of):
-    with pytest.raises(InputError, match="--tokens concepts"):
+    with pytest.raises(InputError, match="`tokens='concepts'`"):
         Tokenizer("words").unmatched(corpus_of("a papule"))
 
 
 def test_low_coverage_gives_one_warning_that_says_what_to_do(corpus_of, dermatology):
-    with pytest.warns(InputWarning, match="--unmatched.*--tokens words") as caught:
+    with pytest.warns(InputWarning, match="`unmatched=True`.*`tokens='words'`") as caught:
         dermatology.tokenize(corpus_of(*({"id": i, "text": "systolic murmur"} for i in "abc")))
     assert len(caught) == 1
 

@@ -220,22 +220,22 @@ def test_relatedness_joins_narratives_that_share_no_word():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"topics": 21}, "--topics 21 .* 24 narratives and 20 terms"),
+        ({"topics": 21}, "`topics` 21 .* 24 narratives and 20 terms"),
         ({"ranks": [30, 2]}, "The rank 30 is more"),
-        ({"clusters": 25}, "--clusters 25 is more"),
+        ({"clusters": 25}, "`clusters` 25 is more"),
         ({"topics": 0}, "at least 2"),
         ({"seed": -1}, "at least 0"),
         ({"ranks": "2,4"}, "decrease"),
         ({"ranks": "4,-2"}, "decrease"),
         ({"ranks": "4,0"}, "decrease"),
         ({"ranks": "4", "neural": True}, "several levels"),
-        ({"ranks": "4,2", "topics": 3}, "Leave out --topics"),
-        ({"related": True, "target": "case"}, "--target and --related together"),
-        ({"low": 3}, "Name it with --target"),
+        ({"ranks": "4,2", "topics": 3}, "Leave out `topics`"),
+        ({"related": True, "target": "case"}, "`target` and `related` together"),
+        ({"low": 3}, "Name it with `target`"),
         ({"target": "nothing"}, "there is no 'nothing'"),
         ({"target": "serial"}, "too few of each"),
         ({"target": "odd", "over": "speaker"}, "varies within both"),
-        ({"seed_words": "qbax; qcax; qdax", "topics": 2}, "need --topics 3"),
+        ({"seed_words": "qbax; qcax; qdax", "topics": 2}, "need `topics` 3"),
     ],
 )
 def test_a_faulty_option_is_explained(by_case, options, message):
