@@ -66,6 +66,13 @@ class StepHMM(NamedTuple):
     def marginals(self, data: Steps) -> np.ndarray:
         return self._tabulated(data)[0].marginals(data.rows)
 
+    def log_path_chance(self, data: Steps, states: np.ndarray) -> float:
+        """log p(states | steps)."""
+        hmm = self._tabulated(data)[0]
+        origins = np.where(data.is_first[:-1], -1, np.roll(states, 1))
+        chances = self.transitions[origins, states] * hmm.emissions[data.rows.tokens, states]
+        return np.log(np.maximum(chances, 1e-300)).sum() - hmm.log_likelihoods(data.rows).sum()
+
     def _tabulated(self, data: Steps) -> tuple[FiniteHMM, np.ndarray]:
         """The table's rows have 1 as their largest entry; the logs of the divisors come too."""
         logs = data.log_likelihoods(self.emissions)

@@ -1,26 +1,23 @@
 """Merges and splits of whole states. They are heuristics, for the warm-up only."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
 from numpy.random import Generator
 
-from ihmm.chain import ChainState, mean_parameters
+from ihmm.chain import ChainState
 from ihmm.emissions import Data, Sequences
+from ihmm.judges import judge_for
 from ihmm.kernels import counts
 
 MOST_SPLIT = 48  # Only the largest states take part: a merge costs their number cubed.
 MOST_MERGED = 2 * MOST_SPLIT
 SCORE_ALL_BELOW = 40  # states; above it, only every fourth merge is scored
-PIECE = 97  # tokens; a prime, so that the folds do not fall in step with periodic data
-N_FOLDS = 5
-SMALL_SHARE = 0.01  # of the tokens
 
 
 def split_states(state: ChainState, data: Data, rng: Generator) -> ChainState:
-    """Halve each large state at random, so that one which hides two can come apart."""
+    """Halve each large state, so that one which hides two can come apart."""
     halved = (state.states < MOST_SPLIT) & data.halve(state.states, rng)
     weights = np.append(np.repeat(state.weights[:-1] / 2, 2), state.weights[-1])
     return ChainState(*counts.drop_empty(2 * state.states + halved, weights), state.hyperparameters)
@@ -53,13 +50,13 @@ def merge_duplicates(state: ChainState, data: Data) -> ChainState:
     It goes on past losses, because a cycle that was learnt at twice its period gets worse
     with the first merge and better only with the last.
     """
-    folds = _folds(data)
-    best, best_score = state, _score(state, folds)
+    judge = judge_for(data)
+    best, best_score = state, judge.score(state)
     gain_since_best = 0.0
     for merged, gain in _merges(state, data):
         gain_since_best += gain
         is_due = merged.n_states < SCORE_ALL_BELOW or merged.n_states % 4 == 0
-        if is_due and gain_since_best > 0 and (score := _score(merged, folds)) > best_score:
+        if is_due and gain_since_best > 0 and (score := judge.score(merged)) > best_score:
             best, best_score, gain_since_best = merged, score, 0.0
     return best
 
@@ -83,24 +80,15 @@ def _merges(state: ChainState, data: Data) -> Iterator[tuple[ChainState, float]]
 
 
 def pick_best(states: list[ChainState], data: Data) -> ChainState:
-    """The state that predicts held-out tokens best once its duplicates are merged."""
-    folds = _folds(data)
-    return max(states, key=lambda state: _score(merge_duplicates(state, data), folds))
+    """The state that scores best once its duplicates are merged."""
+    judge = judge_for(data)
+    return max(states, key=lambda state: judge.score(merge_duplicates(state, data)))
 
 
 def pick_best_run(runs: list[list[ChainState]], data: Data) -> ChainState:
-    """The end of the run of exact moves whose states predict held-out tokens best on average.
-
-    These states were drawn under the priors, which charge for each already, and the smallest
-    come and go. So only the larger ones are priced, and at half.
-    """
-    folds = _folds(data)
-
-    def score(state: ChainState) -> float:
-        n_large = np.count_nonzero(np.bincount(state.states) > SMALL_SHARE * len(state.states))
-        return _held_out(state, folds) - _price(state, folds) * n_large / 2
-
-    return max(runs, key=lambda run: fmean(map(score, run)))[-1]
+    """The end of the run of exact moves whose states score best on average."""
+    judge = judge_for(data)
+    return max(runs, key=lambda run: fmean(map(judge.score_settled, run)))[-1]
 
 
 def merge(state: ChainState, gone: int, kept: int) -> ChainState:
@@ -110,40 +98,3 @@ def merge(state: ChainState, gone: int, kept: int) -> ChainState:
     weights[gone] = 0.0
     states = np.where(state.states == gone, np.int32(kept), state.states)
     return ChainState(*counts.drop_empty(states, weights), state.hyperparameters)
-
-
-Fold = tuple[np.ndarray, Data, Data]  # which tokens train, those tokens, and the others
-
-
-def _folds(data: Data) -> list[Fold]:
-    lengths = np.diff(np.union1d(data.offsets, np.arange(0, data.n_steps, PIECE)))
-
-    def select(pieces: np.ndarray) -> Data:
-        offsets = np.append(0, np.cumsum(lengths[pieces]))
-        return data.select(np.repeat(pieces, lengths), offsets)
-
-    trains = [np.arange(len(lengths)) % N_FOLDS != fold for fold in range(N_FOLDS)]
-    return [(np.repeat(train, lengths), select(train), select(~train)) for train in trains]
-
-
-def _score(state: ChainState, folds: list[Fold]) -> float:
-    """The cross-validated log-likelihood, less a price for each state.
-
-    The joint probability of tokens and states will not do, since fewer states win it merely by
-    leaving less doubt about each token. Cross-validation errs the other way, because the states
-    were drawn in sight of the held-out tokens; the price makes up for that. It rises with
-    the vocabulary, which is what gives a spare state the freedom to fit noise.
-    """
-    return _held_out(state, folds) - _price(state, folds) * state.n_states
-
-
-def _price(state: ChainState, folds: list[Fold]) -> float:
-    return np.log(len(state.states)) * min(1 + np.log10(folds[0][1].n_rows), 4)
-
-
-def _held_out(state: ChainState, folds: list[Fold]) -> float:
-    total = 0.0
-    for chosen, train, test in folds:
-        parameters = mean_parameters(replace(state, states=state.states[chosen]), train)
-        total += parameters.log_likelihoods(test).sum()
-    return float(total)

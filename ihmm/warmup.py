@@ -6,11 +6,13 @@ from too many states, and splits and merges them a few times while eta and gamma
 last part uses only exact moves and the user's priors. None of its sweeps is kept.
 """
 
+from dataclasses import replace
+
 from numpy.random import Generator
 
 from ihmm import chain
 from ihmm.chain import ChainState
-from ihmm.emissions import Data, Sequences
+from ihmm.emissions import Data, Sequences, Steps
 from ihmm.priors import Gamma, Priors
 from ihmm.regroup import (
     lift_brief,
@@ -26,6 +28,10 @@ SPLITS = (0.24, 0.36, 0.48)
 SPARE_SPELLS = ((0.24, 0.44), (0.48, 0.56))  # when the splits leave many spare states by design
 LAST_MERGE = 0.6
 RELEASE = 0.64
+BOLD_SHARE = 0.4  # of a start, for which tempered bags count for more
+EXTRA_MERGE = (
+    0.72  # for bags, whose eta rises once it is free, and then leaves room for fewer states
+)
 FEWEST_TO_SETTLE = 20  # With fewer sweeps than this after a split, it would do only harm.
 BEAM_EVERY = 8
 RESTART_TOKENS = 8000  # Restarts are added while, together, they sweep no more tokens than this.
@@ -59,6 +65,8 @@ def step(
     can_settle = splits[1] - splits[0] >= FEWEST_TO_SETTLE
     is_careful = can_settle and data.size <= FEW_TOKENS
     last_merge = int(LAST_MERGE * n_sweeps)
+    if sweep < splits[0]:
+        return _form(state, data, priors, sweep, splits[0], rng)
     if can_settle and sweep in splits:
         if sweep == splits[0]:
             state = _best_start(state, data, priors, min(sweep, RESTART_SWEEPS), rng)
@@ -73,6 +81,8 @@ def step(
         state = _best_stop(state, data, priors, min(splits[0], TRIAL_SWEEPS), rng)
     elif sweep == last_merge >= FEWEST_TO_SETTLE:
         state = merge_duplicates(state, data)
+    elif can_settle and not is_careful and sweep == int(EXTRA_MERGE * n_sweeps):
+        state = merge_duplicates(state, data) if isinstance(data, Steps) else state
     if sweep < (last_merge if is_careful else int(RELEASE * n_sweeps)):
         return _search(state, data, priors, sweep, rng)
     return _sweep(state, data, priors, sweep, rng)
@@ -86,7 +96,7 @@ def _best_start(
     for _ in range(min(RESTART_TOKENS // data.size, MOST_RESTARTS)):
         rival = start(data, priors, default_n_states(data, "all"), rng)
         for sweep in range(n_sweeps):
-            rival = _search(rival, data, priors, sweep, rng)
+            rival = _form(rival, data, priors, sweep, n_sweeps, rng)
         rivals.append(rival)
     return pick_best([state, *rivals], data) if rivals else state
 
@@ -103,6 +113,25 @@ def _best_stop(
             run.append(trial)
         runs.append(run[n_sweeps // 2 :: BEAM_EVERY])
     return pick_best_run(runs, data)
+
+
+def _form(
+    state: ChainState, data: Data, priors: Priors, sweep: int, n_sweeps: int, rng: Generator
+) -> ChainState:
+    """A sweep of a start of `n_sweeps`.
+
+    Tempered bags say so little that states would form by neighbours alone, into long runs, even
+    where speakers take turns. So at first they count for more, and eta with them.
+    """
+    if isinstance(data, Sequences) or data.boldness == 1 or sweep >= BOLD_SHARE * n_sweeps:
+        return _search(state, data, priors, sweep, rng)
+    eta = state.hyperparameters.eta
+    state = _search(_with_eta(state, eta * data.boldness), data.bolder, priors, sweep, rng)
+    return _with_eta(state, eta)
+
+
+def _with_eta(state: ChainState, eta: float) -> ChainState:
+    return replace(state, hyperparameters=state.hyperparameters._replace(eta=eta))
 
 
 def _search(

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from numbers import Real
@@ -72,11 +72,6 @@ class BagSteps:
         tokens = [self.vocabulary[word] for word in self.words.tolist()]
         pairs = zip(tokens, self.amounts.tolist(), strict=True)
         return [dict(islice(pairs, n)) for n in np.diff(self.bounds).tolist()]
-
-    def select(self, chosen: np.ndarray) -> "BagSteps":
-        lengths = np.diff(self.bounds)
-        kept, bounds = np.repeat(chosen, lengths), np.append(0, np.cumsum(lengths[chosen]))
-        return replace(self, bounds=bounds, words=self.words[kept], amounts=self.amounts[kept])
 
     def tally(self, states: np.ndarray, n_states: int) -> np.ndarray:
         return bags.tally(self.bounds, self.words, self.amounts, states, self.n_rows, n_states)

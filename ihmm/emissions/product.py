@@ -23,6 +23,7 @@ from ihmm.priors import Gamma, Hyperparameters
 
 Emissions = Bags | Gaussian | tuple[Bags | Gaussian, ...]
 Parameters = tuple[Any, ...]  # one entry a family
+MOST_BOLDNESS = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +70,20 @@ class Steps(Layout):
         n = self.n_steps
         return sweep.join_bags(self.bags, n), sweep.join_vectors(self.vectors, n)
 
-    def select(self, chosen: np.ndarray, offsets: np.ndarray) -> "Steps":
-        return replace(self, parts=tuple(p.select(chosen) for p in self.parts), offsets=offsets)
+    @cached_property
+    def boldness(self) -> float:
+        """The factor that would bring tempered bags nearer to whole weights."""
+        amounts = [part.amounts.mean() for part in self.bags]
+        return float(np.clip(1 / max(amounts, default=1.0), 1, MOST_BOLDNESS))
+
+    @cached_property
+    def bolder(self) -> "Steps":
+        """The steps with their bags' weights multiplied by `boldness`."""
+        parts = (
+            replace(part, amounts=part.amounts * self.boldness) if part in self.bags else part
+            for part in self.parts
+        )
+        return replace(self, parts=tuple(parts))
 
     def scatter(self, n_states: int, rng: Generator) -> np.ndarray:
         """Vectors go to the nearest of some random ones: states that are all alike part slowly."""

@@ -44,10 +44,6 @@ class Sequences(Layout):
         """Whether each step is not missing."""
         return self.tokens != UNSEEN
 
-    def select(self, chosen: np.ndarray, offsets: np.ndarray) -> "Sequences":
-        """The steps of a mask, cut into sequences anew."""
-        return Sequences(self.tokens[chosen], offsets, self.n_words)
-
     def tally(self, states: np.ndarray, n_states: int) -> np.ndarray:
         """(word, K)."""
         return counts.count_pairs(self.tokens, states, self.n_words, n_states)

@@ -7,7 +7,7 @@ one a column for a diagonal one. Arrays for all states are (K, B, d) and (K, B, 
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -94,9 +94,6 @@ class VectorSteps:
 
     def unpack(self) -> np.ndarray:
         return self.values.copy()
-
-    def select(self, chosen: np.ndarray) -> "VectorSteps":
-        return replace(self, values=self.values[chosen])
 
     def tally(self, states: np.ndarray, n_states: int) -> Moments:
         sizes, means, scatter = gaussian.moments(self.points, self.observed, states, n_states)
