@@ -26,6 +26,7 @@ from threadpoolctl import threadpool_limits
 
 from narratives import study, topics
 from narratives.errors import InputWarning
+from narratives.topics.errors import UnplacedDocumentsWarning
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -237,7 +238,7 @@ def main() -> None:
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
     if not DATA.is_dir():
         parser.error(f"the data sets are not in {DATA}")
-    warnings.filterwarnings("ignore", ".* documents are empty")  # they count towards accuracy
+    warnings.filterwarnings("ignore", category=UnplacedDocumentsWarning)  # counted in accuracy
     warnings.filterwarnings("ignore", category=InputWarning)
     print("| what | measured | target | published |\n| --- | --- | --- | --- |")
     with threadpool_limits(1):

@@ -15,7 +15,7 @@ from narratives.classify.lasso import Lasso
 from narratives.classify.sets import BLOCKS, side_by_side
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError, InputWarning
-from narratives.messages import option
+from narratives.messages import option, some
 from narratives.storage.records import reading_record, write_record
 from narratives.tokens import Tokenizer
 
@@ -152,8 +152,3 @@ def likelier_levels(chances: np.ndarray, levels: tuple[str, str]) -> pd.DataFram
             "probability_high": chances,
         }
     )
-
-
-def some(ids: pd.Index) -> str:
-    """The first few, for a message."""
-    return ", ".join(ids[:5]) + ", ..." * (len(ids) > 5)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.calibration import calibration_curve
 from sklearn.metrics import confusion_matrix, roc_curve
 
 _MOST_BINS, _FEWEST_IN_BIN = 10, 20
@@ -15,10 +16,9 @@ def roc_points(levels: np.ndarray, chances: np.ndarray) -> pd.DataFrame:
 
 def calibration_points(levels: np.ndarray, chances: np.ndarray) -> pd.DataFrame:
     """The mean `predicted` probability and the `observed` share, in bins of about equal size."""
-    n_bins = np.clip(len(levels) // _FEWEST_IN_BIN, 2, _MOST_BINS)
-    edges = np.quantile(chances, np.arange(1, n_bins) / n_bins)
-    table = pd.DataFrame({"predicted": chances, "observed": levels})
-    return table.groupby(edges.searchsorted(chances)).mean()
+    n_bins = int(np.clip(len(levels) // _FEWEST_IN_BIN, 2, _MOST_BINS))
+    observed, predicted = calibration_curve(levels, chances, n_bins=n_bins, strategy="quantile")
+    return pd.DataFrame({"predicted": predicted, "observed": observed})
 
 
 def confusion_counts(levels: np.ndarray, chances: np.ndarray) -> np.ndarray:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from narratives.classify.classifier import some
 from narratives.classify.features import texts_of
 from narratives.classify.folds import assign_folds, check_classes, choose_grouping, group_numbers
 from narratives.classify.leaks import spoken_label, twins_across_folds
@@ -13,7 +12,7 @@ from narratives.classify.sets import seed_for
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Groups
 from narratives.data.labels import label_values
-from narratives.messages import option
+from narratives.messages import option, some
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ ALL = -1  # the "fold" that holds nothing out, and gives the classifier that is 
 _BAR = "{l_bar}{bar}| {n_fmt}/{total_fmt} fits [{elapsed}]"
 
 
-class Block(NamedTuple):
+class FittedBlock(NamedTuple):
     """A fitted transformer, with its features of the training and the held-out narratives."""
 
     transformer: Features
@@ -37,7 +37,7 @@ class Validation(NamedTuple):
 
     chances: dict[tuple[str, str], np.ndarray]
     final: dict[tuple[str, str], tuple[Lasso | Forest, np.ndarray]]
-    blocks: dict[tuple[str, int], Block]
+    blocks: dict[tuple[str, int], FittedBlock]
 
 
 def cross_validate(
@@ -90,13 +90,19 @@ def cross_validate(
     return Validation(chances, {row: trained[*row, ALL] for row in rows}, blocks)
 
 
-def _fit_block(transformer: Features, table: pd.DataFrame, held: np.ndarray, fit: bool) -> Block:
+def _fit_block(
+    transformer: Features, table: pd.DataFrame, held: np.ndarray, fit: bool
+) -> FittedBlock:
     with parallel_config(backend="sequential"):  # On a cluster, inner work would be sent out too.
         training = (transformer.fit_transform if fit else transformer.transform)(table[~held])
-    return Block(transformer, training, transformer.transform(table[held]) if held.any() else None)
+    return FittedBlock(
+        transformer, training, transformer.transform(table[held]) if held.any() else None
+    )
 
 
-def _train(name: str, blocks: list[Block], y: np.ndarray, groups: np.ndarray, seed: int) -> Any:
+def _train(
+    name: str, blocks: list[FittedBlock], y: np.ndarray, groups: np.ndarray, seed: int
+) -> Any:
     """The held-out probabilities or, if nothing is held out, the model and its importances."""
     kinds = np.array([kind for block in blocks for kind, _ in block.transformer.describe()])
     training = side_by_side(block.training for block in blocks)

@@ -7,7 +7,6 @@ from scipy import sparse
 from scipy.special import digamma
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
-from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from narratives.classify.features import (
@@ -33,9 +32,9 @@ class TermFeatures(Features):
 
     def transform(self, X: Narratives) -> sparse.csr_matrix:
         check_is_fitted(self)
-        weights = _counts(X, self.vocabulary_)
-        weights.data = (1 + np.log(weights.data)) * self.idf_[weights.indices]
-        return normalize(weights)
+        weighting = TfidfTransformer(sublinear_tf=True)
+        weighting.idf_ = self.idf_
+        return weighting.transform(_counts(X, self.vocabulary_))
 
     def describe(self) -> list[tuple[str, str]]:
         return [("term", token) for token in self.vocabulary_]

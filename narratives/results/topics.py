@@ -18,6 +18,7 @@ from narratives.topic_analysis.documents import Documents
 from narratives.topic_analysis.models import TopicFit
 from narratives.topics import baseline_clusters, clustering_scores, results
 from narratives.topics.clustering import NO_CLUSTER, k_means
+from narratives.topics.errors import ClusterCountError
 from narratives.topics.matrices import Array
 
 FILES = ("topics.csv", "clusters.csv", "terms.csv", "weights.csv", REPORT)
@@ -122,10 +123,8 @@ def _scores(
     for baseline, method in BASELINES.items():
         try:
             found = baseline_clusters(documents.X, n_clusters, method, random_state=seed)
-        except ValueError as error:
+        except ClusterCountError:
             message = f"There is no score for {baseline}: the narratives are too few for it."
-            if "n_clusters=" not in str(error):
-                raise
             warnings.warn(message, InputWarning, stacklevel=2)
             continue
         by_id = pd.Series(found, documents.narratives.index)

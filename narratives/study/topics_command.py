@@ -1,6 +1,5 @@
 """What `narratives topics` does."""
 
-import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import pandas as pd
 
 from narratives.data.corpus import Corpus
 from narratives.data.provenance import is_simulated
-from narratives.errors import InputError, InputWarning, OptionError
+from narratives.errors import InputWarning, OptionError
 from narratives.messages import option
 from narratives.options.fitting import take
 from narratives.options.topics import TopicOptions, check_options, ranks_of
@@ -26,25 +25,12 @@ from narratives.tables.features import read_features
 from narratives.tokens import Tokenizer
 from narratives.topic_analysis import documents as data
 from narratives.topic_analysis import models
-from narratives.topic_analysis.labels import TOO_MANY, read_target
+from narratives.topic_analysis.labels import read_target
 from narratives.topic_analysis.seeds import read_seed_words
+from narratives.topic_analysis.wording import in_plain_words
 
 MOST_TOPICS = 50  # by default, for the models that are slow at hundreds
 FEWEST_A_TOPIC = 3  # narratives
-_OUR_TERMS = {
-    r"n_components=": f"{option('topics')} ",
-    r"ranks\[0\]=": "The rank ",
-    r"n_clusters=": f"{option('clusters')} ",
-    r"n_samples=(\d+) and n_features=(\d+)": r"\1 narratives and \2 terms",
-    r"\bdocument": "narrative",
-    r"Lower the rank or the penalties\.": "They are left out of the tables.",
-    r"max_iter=(\d+) iterations\. Raise max_iter": r"\1 iterations. See if another --seed agrees",
-    r": seeded_topics_ is .*": f". Raise {option('topics')}, or join those sets.",
-    r"Graph is not fully connected.*": "The spectral baseline is unreliable here, since the "
-    "narratives fall into more unconnected groups than there are clusters.",
-    r"Number of distinct clusters \((\d+)\) found smaller .*": r"The narratives are too "
-    r"alike for that many clusters: the number formed is \1.",
-}
 
 
 def topics(
@@ -67,14 +53,9 @@ def topics(
     check_format(figures)
     if out is not None:
         check_folder(Path(out), "topics", FILES)
-    with remarks(_in_our_terms) as said:
+    with remarks() as said, in_plain_words():
         corpus, tokenizer = prepare(source, dict(options))
-        try:
-            found = _find(corpus, tokenizer, chosen, options, said)
-        except ValueError as error:
-            if not TOO_MANY.match(str(error)):
-                raise
-            raise InputError(_in_our_terms(str(error))) from error
+        found = _find(corpus, tokenizer, chosen, options, said)
     if out is not None:
         found.save(out, figures)
     return found
@@ -168,13 +149,3 @@ def _warn_of_many_topics(n_topics: int, n_clusters: int, n_narratives: int) -> N
             InputWarning,
             stacklevel=2,
         )
-
-
-def _in_our_terms(message: str) -> str:
-    """An estimator's message in the command's words. Others may quote a user, and stay."""
-    if re.match(
-        r"n_c|ranks\[|\d+ of \d+ topics|The fit was|Some seed|Number of d|Graph is", message
-    ):
-        for theirs, ours in _OUR_TERMS.items():
-            message = re.sub(theirs, ours, message)
-    return message

@@ -1,6 +1,5 @@
 """The labels that a target gives a topic model, and how well the model predicts new ones."""
 
-import re
 import warnings
 from collections.abc import Callable
 from typing import NamedTuple
@@ -15,13 +14,13 @@ from narratives.data.labels import label_values
 from narratives.errors import InputError, InputWarning, OptionError
 from narratives.messages import option
 from narratives.options.topics import TopicOptions
+from narratives.topics.errors import RankError
 from narratives.topics.matrices import Array
 from narratives.topics.validation import draw_seed
 
 UNKNOWN = -1
 MOST_CLASSES = 10  # a column with more distinct numbers is a scale, and is cut in two
 FOLDS = 5
-TOO_MANY = re.compile(r"(n_components|ranks\[0\]|n_clusters)=\d+ is more than")
 
 
 class Target(NamedTuple):
@@ -97,9 +96,7 @@ def held_out(
             try:
                 with warnings.catch_warnings(action="ignore"):  # The fit to all has its say.
                     guesses[test] = predict(kept)[known[test]]
-            except ValueError as error:
-                if not TOO_MANY.match(str(error)):
-                    raise
+            except RankError:
                 _warn_of_no_check("The topics are too many for the narratives of a fold", target)
                 return None
         row = {

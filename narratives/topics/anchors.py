@@ -1,5 +1,6 @@
 """Anchor concepts: documents coded by a few blends of documents, then clustered by their codes."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -23,7 +24,7 @@ from narratives.topics.matrices import (
 )
 from narratives.topics.multiplicative import update
 from narratives.topics.stopping import Stopping
-from narratives.topics.validation import Seed, check_count, check_rank, check_weight, draw_seed
+from narratives.topics.validation import check_count, check_rank, check_weight, draw_seed
 
 SPARSITY = 0.1  # for documents of length 1
 
@@ -68,6 +69,7 @@ def fit_anchors(
     return codes, stopping.run(step)
 
 
+@dataclass(eq=False, repr=False)
 class AnchorConcepts(ClusterMixin, TopicModel):
     """Minimises |X - C H|^2 + sparsity sum(C) with H = V X, then runs k-means on C's rows.
 
@@ -87,22 +89,12 @@ class AnchorConcepts(ClusterMixin, TopicModel):
         sparsity_: The weight that was used.
     """
 
-    def __init__(
-        self,
-        n_components: int,
-        n_clusters: int | None = None,
-        sparsity: float | None = None,
-        *,
-        max_iter: int = 500,
-        tol: float = 1e-5,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_components = n_components
-        self.n_clusters = n_clusters
-        self.sparsity = sparsity
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    n_components: int
+    n_clusters: int | None = None
+    sparsity: float | None = None
+    _: KW_ONLY
+    max_iter: int = 500
+    tol: float = 1e-5
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to X (documents, terms). `y` is ignored."""

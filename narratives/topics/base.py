@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -10,9 +11,10 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from narratives.topics import nnls
+from narratives.topics.errors import UnusedTopicsWarning
 from narratives.topics.matrices import Array, Matrix
 from narratives.topics.stopping import Stopping
-from narratives.topics.validation import check_count, check_matrix, check_weight
+from narratives.topics.validation import Seed, check_count, check_matrix, check_weight
 
 
 class Result(Protocol):
@@ -23,8 +25,22 @@ class Result(Protocol):
 Fit = TypeVar("Fit", bound=Result)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Factorisation(BaseEstimator):
-    """An iterative fit to nonnegative data, which may be sparse."""
+    """An iterative fit to nonnegative data, which may be sparse.
+
+    The estimators are dataclasses, whose constructors only store their arguments, as scikit-learn
+    asks. They keep its `repr`, and its comparison by identity.
+
+    Args:
+        max_iter: The most iterations of one start.
+        tol: Stop once an iteration gains less than this share of the first one's objective.
+        random_state: None, an int or a Generator.
+    """
+
+    max_iter: int = 1000
+    tol: float | None = 1e-6
+    random_state: Seed = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -59,11 +75,7 @@ class Factorisation(BaseEstimator):
         self.loss_curve_ = np.array(losses)
         self.n_iter_ = len(losses)
         if unused := int(np.sum(~weights.any(axis=0))):
-            warnings.warn(
-                f"{unused} of {weights.shape[1]} topics are used by no document. Lower the rank "
-                "or the penalties.",
-                stacklevel=3,
-            )
+            warnings.warn(UnusedTopicsWarning(unused, weights.shape[1]), stacklevel=3)
 
 
 class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Factorisation):

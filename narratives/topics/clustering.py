@@ -8,12 +8,18 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import connected_components
 from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.manifold import spectral_embedding
 from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd, row_norms
 
+from narratives.topics.errors import (
+    ClusterCountError,
+    FewerClustersWarning,
+    UnconnectedGraphWarning,
+)
 from narratives.topics.matrices import Array, Matrix, filled_rows
 from narratives.topics.neighbours import cosine_graph
 from narratives.topics.validation import Seed, check_count, check_matrix, draw_seed
@@ -68,12 +74,13 @@ def k_means(points: Matrix, n_clusters: int, rng: np.random.Generator) -> tuple[
     lengths = row_norms(points)
     rows = np.flatnonzero(lengths > ROUNDING * lengths.max())
     if n_clusters > len(rows):
-        raise ValueError(
-            f"n_clusters={n_clusters} is more than the {len(rows)} documents that can be placed."
-        )
+        raise ClusterCountError(n_clusters, len(rows), len(rows))
     model = KMeans(n_clusters, n_init=K_MEANS_STARTS, random_state=draw_seed(rng))
     clusters = np.full(points.shape[0], NO_CLUSTER)
-    clusters[rows] = model.fit_predict(normalize(points[rows]))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # said below
+        clusters[rows] = model.fit_predict(normalize(points[rows]))
+    if (formed := len(set(clusters[rows]))) < n_clusters:
+        warnings.warn(FewerClustersWarning(formed, n_clusters), stacklevel=3)
     return clusters, model.cluster_centers_
 
 
@@ -82,15 +89,15 @@ def spectral_points(X: Matrix, n_clusters: int, rng: np.random.Generator) -> Arr
     graph = cosine_graph(X, min(SPECTRAL_NEIGHBOURS, int(filled_rows(X).sum()) - 1))
     rows = np.flatnonzero(filled_rows(graph))
     if n_clusters >= len(rows):
-        raise ValueError(
-            f"Spectral clustering needs more than n_clusters={n_clusters} documents that share a "
-            f"term with another, but there are {len(rows)}."
-        )
+        raise ClusterCountError(n_clusters, len(rows), max(len(rows) - 1, 0))
     graph = graph[rows][:, rows]
     points = np.zeros((X.shape[0], n_clusters))
+    pieces = int(connected_components(graph)[0])
+    if pieces > n_clusters:  # Up to that number, separate pieces are just clusters.
+        warnings.warn(UnconnectedGraphWarning(pieces, n_clusters), stacklevel=3)
     with warnings.catch_warnings():
-        if connected_components(graph)[0] <= n_clusters:  # separate pieces are then just clusters
-            warnings.filterwarnings("ignore", "Graph is not fully connected")
+        if pieces > 1:
+            warnings.simplefilter("ignore", UserWarning)
         points[rows] = spectral_embedding(
             graph, n_components=n_clusters, drop_first=False, random_state=draw_seed(rng)
         )

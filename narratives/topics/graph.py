@@ -1,5 +1,6 @@
 """Graph NMF: neighbouring documents get similar weights."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -8,9 +9,10 @@ from narratives.topics.base import Factorisation
 from narratives.topics.matrices import Array, mean_squared_length, unit_rows
 from narratives.topics.multiplicative import Loss, update
 from narratives.topics.neighbours import cosine_graph, laplacian
-from narratives.topics.validation import Seed, check_rank, check_weight
+from narratives.topics.validation import check_rank, check_weight
 
 
+@dataclass(eq=False, repr=False)
 class GraphNMF(Factorisation):
     """Lowers |X - W H|^2 + graph_weight tr(W' L W), for the Laplacian L of the documents' graph.
 
@@ -29,22 +31,12 @@ class GraphNMF(Factorisation):
         embedding_: W, (documents, topics).
     """
 
-    def __init__(
-        self,
-        n_components: int,
-        graph_weight: float = 100.0,
-        n_neighbors: int = 5,
-        *,
-        max_iter: int = 100,
-        tol: float = 0.0,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_components = n_components
-        self.graph_weight = graph_weight
-        self.n_neighbors = n_neighbors
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    n_components: int
+    graph_weight: float = 100.0
+    n_neighbors: int = 5
+    _: KW_ONLY
+    max_iter: int = 100
+    tol: float = 0.0
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to X (documents, terms). `y` is ignored."""

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from numbers import Integral
 from typing import Any, Self
@@ -11,9 +12,10 @@ from scipy import sparse
 
 from narratives.topics.base import TopicModel
 from narratives.topics.descent import Block, factorise
+from narratives.topics.errors import SharedTopicWarning
 from narratives.topics.matrices import Array, Matrix, filled_rows, mean_squared_length, unit_rows
 from narratives.topics.multiplicative import Loss, fold_in
-from narratives.topics.validation import Seed, check_rank, check_weight
+from narratives.topics.validation import check_rank, check_weight
 
 SEED_WEIGHT = 20.0  # published, for documents of length 1
 FOLD_IN_UPDATES = 50
@@ -40,6 +42,7 @@ def seed_matrix(seeds: Any, X: Matrix) -> Array:
     return Y * used
 
 
+@dataclass(eq=False, repr=False)
 class GuidedNMF(TopicModel):
     """Minimises |X - W H|^2 + seed_weight |Y - B H|^2, with a row of Y for each set of seeds.
 
@@ -55,24 +58,12 @@ class GuidedNMF(TopicModel):
         seed_cosines_: Those cosines.
     """
 
-    def __init__(
-        self,
-        n_components: int,
-        seeds: Sequence[Sequence[int]],
-        seed_weight: float | None = None,
-        *,
-        n_init: int = 5,
-        max_iter: int = 500,
-        tol: float = 1e-6,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_components = n_components
-        self.seeds = seeds
-        self.seed_weight = seed_weight
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    n_components: int
+    seeds: Sequence[Sequence[int]]
+    seed_weight: float | None = None
+    _: KW_ONLY
+    n_init: int = 5
+    max_iter: int = 500
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to X (documents, terms). `y` is ignored."""
@@ -92,11 +83,7 @@ class GuidedNMF(TopicModel):
         self.seeded_topics_ = cosines.argmax(axis=1)
         self.seed_cosines_ = cosines.max(axis=1)
         if len(set(self.seeded_topics_)) < len(Y):
-            warnings.warn(
-                f"Some seed sets share a topic: seeded_topics_ is {self.seeded_topics_}. Raise "
-                "seed_weight or n_components, or join those sets.",
-                stacklevel=2,
-            )
+            warnings.warn(SharedTopicWarning(self.seeded_topics_.tolist()), stacklevel=2)
         return self
 
     def transform(self, X: Any) -> Array:

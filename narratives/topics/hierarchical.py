@@ -1,6 +1,7 @@
 """Hierarchical NMF and Neural NMF: topics within coarser topics."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, Self
 
@@ -24,7 +25,7 @@ from narratives.topics.matrices import (
     mean_squared_length,
     squared_norm,
 )
-from narratives.topics.validation import Seed, check_index, check_rank, check_ranks, check_weight
+from narratives.topics.validation import check_index, check_rank, check_ranks, check_weight
 
 
 def squared_error(block: Block, level: Level) -> tuple[float, Level]:
@@ -56,6 +57,7 @@ def neural_loss(
     return loss + error, [*backward(X, layers, levels, gradients), gradient.topics]
 
 
+@dataclass(eq=False, repr=False)
 class HierarchicalNMF(TopicModel):
     """Fits X ~ W1 H1, then W1 ~ W2 H2, and so on, one layer at a time.
 
@@ -75,22 +77,10 @@ class HierarchicalNMF(TopicModel):
         label_components_: With labels, the coarsest level's B, (topics, classes).
     """
 
-    def __init__(
-        self,
-        ranks: Sequence[int],
-        *,
-        label_weight: float | None = None,
-        n_init: int = 10,
-        max_iter: int = 1000,
-        tol: float = 1e-6,
-        random_state: Seed = None,
-    ) -> None:
-        self.ranks = ranks
-        self.label_weight = label_weight
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    ranks: Sequence[int]
+    _: KW_ONLY
+    label_weight: float | None = None
+    n_init: int = 10
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to X (documents, terms) and, if given, labels y, in which -1 means unknown."""

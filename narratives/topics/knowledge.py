@@ -1,5 +1,6 @@
 """Knowledge-guided NMF: related terms get similar weights in every topic."""
 
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, Self
 
@@ -10,7 +11,7 @@ from narratives.topics.base import TopicModel
 from narratives.topics.descent import BOUNDED, Block, Penalty, factorise
 from narratives.topics.matrices import Matrix, unit_rows
 from narratives.topics.neighbours import laplacian
-from narratives.topics.validation import Seed, check_matrix, check_rank, check_weight
+from narratives.topics.validation import check_matrix, check_rank, check_weight
 
 
 def term_graph(relatedness: Any, n_terms: int) -> Matrix:
@@ -27,6 +28,7 @@ def term_graph(relatedness: Any, n_terms: int) -> Matrix:
     return upper + upper.T
 
 
+@dataclass(eq=False, repr=False)
 class KnowledgeGuidedNMF(TopicModel):
     """Minimises |X - W H|^2 + ridge |H|^2 + relatedness_weight sum_pq R_pq |h_p - h_q|^2.
 
@@ -46,26 +48,12 @@ class KnowledgeGuidedNMF(TopicModel):
         relatedness_weight_: The weight that was used.
     """
 
-    def __init__(
-        self,
-        n_components: int,
-        relatedness: Any,
-        relatedness_weight: float | None = None,
-        *,
-        ridge: float = 0.0,
-        n_init: int = 5,
-        max_iter: int = 1000,
-        tol: float = 1e-6,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_components = n_components
-        self.relatedness = relatedness
-        self.relatedness_weight = relatedness_weight
-        self.ridge = ridge
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    n_components: int
+    relatedness: Any
+    relatedness_weight: float | None = None
+    _: KW_ONLY
+    ridge: float = 0.0
+    n_init: int = 5
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to X (documents, terms). `y` is ignored."""

@@ -9,6 +9,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from narratives.topics import nnls
 from narratives.topics.descent import Block, topic_term
+from narratives.topics.errors import UnplacedDocumentsWarning
 from narratives.topics.matrices import Array, divide
 
 
@@ -69,10 +70,5 @@ def class_shares(scores: Array) -> Array:
     blank = totals[:, 0] == 0
     if blank.any():
         shares[blank] = 1 / scores.shape[1]
-        warnings.warn(
-            f"{blank.sum()} of {len(blank)} documents are empty or share nothing with the "
-            "labelled topics. predict_proba gives them equal shares, and their predicted class "
-            "is no more than the first one.",
-            stacklevel=3,
-        )
+        warnings.warn(UnplacedDocumentsWarning(int(blank.sum()), len(blank)), stacklevel=3)
     return shares

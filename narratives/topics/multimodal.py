@@ -1,6 +1,7 @@
 """Multimodal graph NMF: one set of weights for several tables about the same documents."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, Self
 
@@ -12,7 +13,6 @@ from narratives.topics.descent import BOUNDED, Block, Penalty, factorise
 from narratives.topics.matrices import Array, Matrix, filled_rows, mean_squared_length
 from narratives.topics.neighbours import cosine_graph, laplacian
 from narratives.topics.validation import (
-    Seed,
     as_floats,
     check_matrix,
     check_rank,
@@ -44,6 +44,7 @@ def check_tables(tables: Any, present: Any) -> tuple[list[Matrix], Array]:
     return checked, present
 
 
+@dataclass(eq=False, repr=False)
 class MultimodalGraphNMF(Factorisation):
     """Minimises sum_m w_m |X_m - W H_m|^2 + graph_weight tr(W' L W) + sparsity sum(W).
 
@@ -64,28 +65,13 @@ class MultimodalGraphNMF(Factorisation):
         embedding_: W, (documents, topics); zeros for a document with nothing in any table.
     """
 
-    def __init__(
-        self,
-        n_components: int,
-        graph_weight: float = 0.1,
-        n_neighbors: int = 5,
-        *,
-        sparsity: float = 0.01,
-        modality_weights: Sequence[float] | None = None,
-        n_init: int = 5,
-        max_iter: int = 1000,
-        tol: float = 1e-6,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_components = n_components
-        self.graph_weight = graph_weight
-        self.n_neighbors = n_neighbors
-        self.sparsity = sparsity
-        self.modality_weights = modality_weights
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    n_components: int
+    graph_weight: float = 0.1
+    n_neighbors: int = 5
+    _: KW_ONLY
+    sparsity: float = 0.01
+    modality_weights: Sequence[float] | None = None
+    n_init: int = 5
 
     def fit(self, X: Sequence[Any], y: Any = None, *, present: Any = None) -> Self:
         """Fit to a list of (documents, features) tables. `y` is ignored.

@@ -41,16 +41,16 @@ class Loss(NamedTuple):
     def of(cls, X: Matrix, kind: str, missing: Matrix = None) -> Self:
         return cls(sparse.csr_array(X) if kind == "kl" else X, kind, missing)
 
-    def at(self, weights: Array, basis: Array) -> "Evaluation":
+    def at(self, weights: Array, basis: Array) -> "LossAt":
         unseen = None if self.missing is None else fitted_at(self.missing, weights, basis)
         if self.kind == "frobenius":
-            return Evaluation(self, weights, basis, None, unseen)
+            return LossAt(self, weights, basis, None, unseen)
         ratios = fitted_at(self.X, weights, basis)
         np.divide(self.X.data, np.maximum(ratios.data, TINY, out=ratios.data), out=ratios.data)
-        return Evaluation(self, weights, basis, ratios, unseen)
+        return LossAt(self, weights, basis, ratios, unseen)
 
 
-class Evaluation(NamedTuple):
+class LossAt(NamedTuple):
     """A loss at one W and H, with the costly entries that its value and both updates share.
 
     It is out of date as soon as either factor changes.
@@ -75,7 +75,7 @@ class Evaluation(NamedTuple):
         """`up` and `down`, each shaped like the basis."""
         (X, kind, missing), weights, basis, ratios, unseen = self
         missing, ratios, unseen = (m if m is None else m.T for m in (missing, ratios, unseen))
-        return Evaluation(Loss(X.T, kind, missing), basis, weights, ratios, unseen).weight_parts()
+        return LossAt(Loss(X.T, kind, missing), basis, weights, ratios, unseen).weight_parts()
 
     def value(self) -> float:
         (X, kind, missing), weights, basis, ratios, unseen = self

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import csgraph
 from sklearn import config_context
 from sklearn.neighbors import kneighbors_graph
 
@@ -38,4 +39,4 @@ def cosine_graph(X: Matrix, n_neighbors: Any) -> Matrix:
 
 def laplacian(graph: Matrix) -> Matrix:
     """L, for which f' L f is the sum over the edges of weight (f_i - f_j)^2."""
-    return sparse.csr_array(sparse.diags_array(graph.sum(axis=1)) - graph)
+    return sparse.csr_array(csgraph.laplacian(graph, use_out_degree=True))

@@ -1,5 +1,6 @@
 """Semi-supervised NMF: topics that also explain the documents' labels."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from narratives.topics.base import TopicModel
 from narratives.topics.labels import Labels, class_shares, encode_labels
 from narratives.topics.matrices import Array, Matrix, divide, filled_rows, mean_squared_length
 from narratives.topics.multiplicative import LOSSES, Loss, fold_in, update
-from narratives.topics.validation import Seed, check_matrix, check_rank, check_weight
+from narratives.topics.validation import check_matrix, check_rank, check_weight
 
 # The published weights (100, 10, 100, 1000) divided by the size of a tf-idf document of that
 # experiment under the data loss: its squared length, 1, or its sum, about 5.5.
@@ -57,6 +58,7 @@ def random_start(labels: Labels, n_terms: int, rank: int, rng: np.random.Generat
     ]
 
 
+@dataclass(eq=False, repr=False)
 class SemiSupervisedNMF(ClassifierMixin, TopicModel):
     """Minimises R(X, W H) + label_weight T(Y, W B) over the known entries and labels.
 
@@ -77,24 +79,13 @@ class SemiSupervisedNMF(ClassifierMixin, TopicModel):
         label_weight_: The weight that was used.
     """
 
-    def __init__(
-        self,
-        n_components: int,
-        data_loss: str = "kl",
-        label_loss: str = "frobenius",
-        label_weight: float | None = None,
-        *,
-        max_iter: int = 50,
-        tol: float | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_components = n_components
-        self.data_loss = data_loss
-        self.label_loss = label_loss
-        self.label_weight = label_weight
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    n_components: int
+    data_loss: str = "kl"
+    label_loss: str = "frobenius"
+    label_weight: float | None = None
+    _: KW_ONLY
+    max_iter: int = 50
+    tol: float | None = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

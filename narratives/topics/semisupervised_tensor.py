@@ -1,5 +1,6 @@
 """Semi-supervised NCPD: a tensor's components that also explain the labels of one mode."""
 
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, Self
 
@@ -12,9 +13,10 @@ from narratives.topics.base import TensorModel
 from narratives.topics.labels import class_shares, encode_labels, label_topics
 from narratives.topics.matrices import Array, mean_squared_length, unit_rows
 from narratives.topics.tensors import Tensor, check_tensor, check_tensor_rank, decompose
-from narratives.topics.validation import Seed, check_index, check_weight
+from narratives.topics.validation import check_index, check_weight
 
 
+@dataclass(eq=False, repr=False)
 class SemiSupervisedNCPD(ClassifierMixin, TensorModel):
     """Minimises |X - [[factors]]|^2 + label_weight |Y - F B|^2, F the labelled mode's factor.
 
@@ -31,24 +33,11 @@ class SemiSupervisedNCPD(ClassifierMixin, TensorModel):
         classes_: The known labels, sorted.
     """
 
-    def __init__(
-        self,
-        n_components: int,
-        mode: int = 0,
-        label_weight: float | None = None,
-        *,
-        n_init: int = 10,
-        max_iter: int = 1000,
-        tol: float = 1e-6,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_components = n_components
-        self.mode = mode
-        self.label_weight = label_weight
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    n_components: int
+    mode: int = 0
+    label_weight: float | None = None
+    _: KW_ONLY
+    n_init: int = 10
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to a tensor and one label for each slice along `mode`, where -1 means unknown."""

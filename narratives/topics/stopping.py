@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sklearn.exceptions import ConvergenceWarning
+from narratives.topics.errors import CutShortWarning
 
 
 class Stopping(NamedTuple):
@@ -30,9 +30,4 @@ class Stopping(NamedTuple):
     def warn_if_cut_short(self, losses: Sequence[float]) -> None:
         """With `tol=0` the number of iterations is the caller's choice, and nothing is said."""
         if self.tol > 0 and len(losses) >= self.max_iter and not self.is_met(losses):
-            warnings.warn(
-                f"The fit was still improving after max_iter={self.max_iter} iterations. "
-                "Raise max_iter.",
-                ConvergenceWarning,
-                stacklevel=3,
-            )
+            warnings.warn(CutShortWarning(self.max_iter), stacklevel=3)

@@ -1,6 +1,7 @@
 """Hierarchical NCPD and Neural NCPD: a tensor's components within coarser topics."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from itertools import cycle
 from typing import Any, Self
@@ -23,7 +24,7 @@ from narratives.topics.descent import Block, Factors, factorise
 from narratives.topics.matrices import Array
 from narratives.topics.stopping import Stopping
 from narratives.topics.tensors import Tensor, balanced, check_tensor, check_tensor_rank, decompose
-from narratives.topics.validation import Seed, check_index, check_ranks
+from narratives.topics.validation import check_index, check_ranks
 
 
 def by_mode(layers: list[Array], n_modes: int) -> list[list[Array]]:
@@ -56,6 +57,7 @@ def neural_loss(
     return loss, [gradient for gradients in by_chain for gradient in gradients]
 
 
+@dataclass(eq=False, repr=False)
 class HierarchicalNCPD(TensorModel):
     """A nonnegative CP decomposition, then a hierarchical NMF of each mode's factor.
 
@@ -71,20 +73,9 @@ class HierarchicalNCPD(TensorModel):
         errors_: |X - approximation(level)| / |X| for each level.
     """
 
-    def __init__(
-        self,
-        ranks: Sequence[int],
-        *,
-        n_init: int = 10,
-        max_iter: int = 1000,
-        tol: float = 1e-6,
-        random_state: Seed = None,
-    ) -> None:
-        self.ranks = ranks
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    ranks: Sequence[int]
+    _: KW_ONLY
+    n_init: int = 10
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to a tensor, such as concepts x cases x speakers. `y` is ignored."""

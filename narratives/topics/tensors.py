@@ -17,6 +17,7 @@ from narratives.topics.descent import (
     topic_term,
     weight_term,
 )
+from narratives.topics.errors import RankError
 from narratives.topics.matrices import Array, Matrix, divide, filled_rows, squared_norm
 from narratives.topics.stopping import Stopping
 from narratives.topics.validation import check_count, check_values
@@ -100,10 +101,7 @@ def check_tensor_rank(rank: Any, tensor: Tensor, name: str) -> int:
     if min(sizes) == 0:
         raise ValueError("X holds only zeros, so there is nothing to factorise.")
     if rank > (most := prod(sizes) // max(sizes)):
-        raise ValueError(
-            f"{name}={rank} is more than the data can hold: without its empty slices it has shape "
-            f"{tuple(sizes)}. Use a rank of at most {most}."
-        )
+        raise RankError(name, rank, tuple(sizes), most)
     return rank
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
+from narratives.topics.errors import RankError
 from narratives.topics.matrices import Array, Matrix, filled_rows
 
 Seed: TypeAlias = int | np.random.Generator | None
@@ -80,11 +81,7 @@ def check_rank(rank: Any, X: Matrix, name: str = "n_components") -> int:
     if rows == 0:
         raise ValueError("X holds only zeros, so there is nothing to factorise.")
     if rank > min(rows, columns):
-        raise ValueError(
-            f"{name}={rank} is more than the data can hold: without its empty rows and columns it "
-            f"has n_samples={rows} and n_features={columns}. Use a rank of at most "
-            f"{min(rows, columns)}."
-        )
+        raise RankError(name, rank, (rows, columns), min(rows, columns))
     return rank
 
 

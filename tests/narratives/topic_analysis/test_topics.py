@@ -232,7 +232,7 @@ def test_relatedness_joins_narratives_that_share_no_word():
         ({"ranks": "4,2", "topics": 3}, "Leave out `topics`"),
         ({"related": True, "target": "case"}, "`target` and `related` together"),
         ({"low": 3}, "Name it with `target`"),
-        ({"target": "nothing"}, "there is no 'nothing'"),
+        ({"target": "nothing"}, "no column 'nothing'"),
         ({"target": "serial"}, "too few of each"),
         ({"target": "odd", "over": "speaker"}, "varies within both"),
         ({"seed_words": "qbax; qcax; qdax", "topics": 2}, "need `topics` 3"),
