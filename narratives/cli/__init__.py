@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from narratives import __version__
 from narratives.cli.agreement import agreement
@@ -19,6 +19,7 @@ from narratives.cli.demo import demo
 from narratives.cli.fit import fit
 from narratives.cli.options import as_flag
 from narratives.cli.printing import note
+from narratives.cli.respelling import respelt
 from narratives.cli.topics import topics
 from narratives.errors import InputError, Notice
 from narratives.messages import options_spelt
@@ -56,6 +57,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.showwarning = _show_warning
             app(arguments, exit_on_error=False, print_error=False)
             sys.stdout.flush()
+    except UnusedCliTokensError as error:
+        note(f"Error: {respelt(error, app)}")
+        return 2
     except (CycloptsError, InputError) as error:
         note(f"Error: {error}")
         return 2
