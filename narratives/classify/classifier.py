@@ -1,7 +1,9 @@
 """A trained classifier, and its files. They are JSON, so opening them runs no code."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -78,6 +80,11 @@ class Classifier:
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the two files into a folder that exists."""
+        for name, write in self.files().items():
+            write(Path(folder) / name)
+
+    def files(self) -> dict[str, Callable[[Path], None]]:
+        """By file name, the function that writes it."""
         record = {
             "target": self.target,
             "levels": self.levels,
@@ -88,8 +95,8 @@ class Classifier:
             "classifier": self.name,
             "model": {name: array.tolist() for name, array in self.model._asdict().items()},
         }
-        self.tokenizer.save(Path(folder) / TOKENIZER)
-        write_record(Path(folder) / CLASSIFIER, "classifier", record)
+        write = partial(write_record, kind="classifier", content=record)
+        return {TOKENIZER: self.tokenizer.save, CLASSIFIER: write}
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -18,7 +17,7 @@ from narratives.cli.concepts import concepts
 from narratives.cli.demo import demo
 from narratives.cli.fit import fit
 from narratives.cli.options import as_flag
-from narratives.cli.printing import note
+from narratives.cli.printing import discard_output, note
 from narratives.cli.respelling import respelt
 from narratives.cli.topics import topics
 from narratives.errors import InputError, Notice
@@ -61,19 +60,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         note(f"Error: {respelt(error, app)}")
         return 2
     except (CycloptsError, InputError) as error:
-        note(f"Error: {error}")
+        note(" ".join([f"Error: {error}", *getattr(error, "__notes__", ())]))
         return 2
     except KeyboardInterrupt as stop:
         note(" ".join(["Stopped.", *getattr(stop, "__notes__", ())]))
         atexit.register(gc.freeze)  # Collecting Numba's objects would take most of a second.
         return 130
     except BrokenPipeError:  # The reader, such as head, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
     return 0
 
 
 def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
-    if hasattr(message, "advice"):  # One of ihmm's, which is loaded by now.
+    if getattr(message, "advice", None):  # One of ihmm's, which is loaded by now.
         from narratives.patterns.refusals import advised
 
         message = advised(message)  # type: ignore[arg-type]

@@ -3,12 +3,18 @@
 from pathlib import Path
 
 from narratives import study
-from narratives.cli.options import Reading, Tokens, keywords
+from narratives.cli.options import Reading, Tokens
 from narratives.cli.printing import emit_csv
+from narratives.options import ReadOptions, TokenOptions
 
 
 def concepts(
-    input: Path, /, *, unmatched: bool = False, tokens: Tokens = None, reading: Reading = None
+    input: Path,
+    /,
+    *,
+    unmatched: bool = False,
+    tokens: Tokens = TokenOptions(),
+    reading: Reading = ReadOptions(),
 ) -> None:
     """List the medical concepts in each narrative, as CSV.
 
@@ -16,4 +22,4 @@ def concepts(
         input: A file or a folder of transcripts.
         unmatched: List the frequent terms that the lexicon misses instead, with their context.
     """
-    emit_csv(study.concepts(input, unmatched=unmatched, **keywords(tokens, reading)))
+    emit_csv(study.concepts(input, unmatched=unmatched, tokenizing=tokens, reading=reading))

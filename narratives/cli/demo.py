@@ -6,12 +6,13 @@ from narratives import study
 from narratives.cli.classify import show_scores
 from narratives.cli.compare import show_comparison
 from narratives.cli.fit import show_patterns
-from narratives.cli.options import Fitting, Format, keywords
+from narratives.cli.options import Fitting, Format
 from narratives.cli.printing import note, say
+from narratives.options import FitOptions
 
 
 def demo(
-    *, out: Path = Path("results/demo"), figures: Format = None, fitting: Fitting = None
+    *, out: Path = Path("results/demo"), figures: Format = None, fitting: Fitting = FitOptions()
 ) -> None:
     """Simulate a study of 16 physicians and 48 images, and analyse it.
 
@@ -22,7 +23,7 @@ def demo(
     import pandas as pd
 
     note("Simulating a study, then analysing it as if it were your own file.")
-    fitted = study.demo(out, figures=figures, **keywords(fitting))
+    fitted = study.demo(out, figures=figures, fitting=fitting)
     say("This study is simulated: no physician said any of it. What was planted in it is that")
     say("correct narratives more often go from findings to the primary lesion.\n")
     show_patterns(fitted)

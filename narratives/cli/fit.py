@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from narratives import study
-from narratives.cli.options import Fitting, Format, Reading, Tokens, keywords
+from narratives.cli.options import Fitting, Format, Reading, Tokens
 from narratives.cli.printing import note, say, show
+from narratives.errors import StorageError
+from narratives.options import FitOptions, ReadOptions, TokenOptions
 
 if TYPE_CHECKING:
     from narratives.study import Study
@@ -18,9 +20,9 @@ def fit(
     out: Path,
     resume: bool = False,
     figures: Format = None,
-    tokens: Tokens = None,
-    fitting: Fitting = None,
-    reading: Reading = None,
+    tokens: Tokens = TokenOptions(),
+    fitting: Fitting = FitOptions(),
+    reading: Reading = ReadOptions(),
 ) -> None:
     """Find the narration patterns in transcripts.
 
@@ -32,10 +34,21 @@ def fit(
     """
     note(f"Finding patterns in {input}.")
     try:
-        options = keywords(tokens, fitting, reading)
-        fitted = study.fit(input, out, resume=resume, figures=figures, **options)
+        fitted = study.fit(
+            input,
+            out,
+            resume=resume,
+            figures=figures,
+            tokenizing=tokens,
+            fitting=fitting,
+            reading=reading,
+        )
     except KeyboardInterrupt as stop:
         stop.add_note("Repeat the command with --resume to go on from here.")
+        raise
+    except StorageError as error:
+        if isinstance(error.__cause__, OSError | StorageError) and (out / "checkpoint.nc").exists():
+            error.add_note("The work so far is kept: add --resume when you repeat the command.")
         raise
     show_patterns(fitted)
     note(f"The results are in {out}. Open {out / 'report.html'}.")

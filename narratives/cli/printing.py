@@ -1,9 +1,14 @@
 """Results on standard output, and everything else on standard error."""
 
 import io
+import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
+
+from narratives.storage.files import writing_explained
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,7 +24,8 @@ def note(text: str) -> None:
 def say(text: str) -> None:
     """A result for people to read."""
     _reconfigure(errors="replace")
-    print(_CONTROL.sub(" ", text))
+    with _printing():
+        print(_CONTROL.sub(" ", text))
 
 
 def show(table: "pd.DataFrame") -> None:
@@ -35,7 +41,25 @@ def emit_csv(table: "pd.DataFrame") -> None:
     from narratives.storage.spreadsheets import write_csv
 
     _reconfigure(encoding="utf-8", newline="")
-    write_csv(table, sys.stdout)
+    with _printing():
+        write_csv(table, sys.stdout)
+
+
+def discard_output() -> None:
+    """Give up on standard output, so that Python does not try it again when it exits."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _printing() -> Iterator[None]:
+    with writing_explained("The output"):
+        try:
+            yield
+            sys.stdout.flush()
+        except OSError:
+            discard_output()
+            raise
 
 
 def _reconfigure(**settings: str) -> None:

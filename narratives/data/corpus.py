@@ -59,6 +59,11 @@ class Corpus:
         given = {case.name: Path(case.image) for case in cases if case.image is not None}
         return replace(self, images={**self.images, **given})
 
+    def equals(self, other: "Corpus") -> bool:
+        """Whether the two hold the same narratives, labels, segments and images."""
+        same = self.narratives.equals(other.narratives) and self.segments.equals(other.segments)
+        return same and (self.numbered, self.images) == (other.numbered, other.images)
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the corpus as one JSON file. A write that fails leaves an older file as it was."""
         record = {

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from contextlib import suppress
 
 import pandas as pd
 
 from ihmm import Gamma, InfiniteHMM
+from ihmm.priors import check_prior
 from narratives.errors import InputError, OptionError
-from narratives.messages import option
 from narratives.options import FitOptions
-from narratives.patterns.detail import preset
 from narratives.patterns.refusals import OPTIONS
+from narratives.tokens.kinds import kind_named
 
 _GAMMA = re.compile(r"gamma\s*[(:]\s*(?:shape=)?([^,\s]+)\s*,\s*(?:rate=)?([^,\s)]+)\s*\)?", re.I)
 
@@ -25,13 +25,12 @@ def sequences_of(tokens: pd.DataFrame, ids: Iterable[str]) -> list[list[str]]:
 
 
 def make_model(sequences: list[list[str]], tokens: str, options: FitOptions) -> InfiniteHMM:
-    """An unfitted model for sequences of `tokens`, "concepts" or "words"."""
+    """An unfitted model for sequences of the kind of token that is called `tokens`."""
+    kind = kind_named(tokens)
     if not any(sequences):
-        hint = f" Try {option('tokens', 'words')}, or another {option('lexicon')}." * (
-            tokens == "concepts"
-        )
-        raise InputError(f"The narratives hold no {tokens}, so there is nothing to fit.{hint}")
-    priors: dict[str, Any] = preset(options.detail, sequences, tokens)
+        problem = f"The narratives hold no {tokens}, so there is nothing to fit. {kind.if_none()}"
+        raise InputError(problem.strip())
+    priors = kind.priors(options.detail, sequences)
     for name in priors:
         if (given := getattr(options, name)) is not None:
             priors[name] = parse_prior(name, given) if isinstance(given, str) else given
@@ -41,12 +40,12 @@ def make_model(sequences: list[list[str]], tokens: str, options: FitOptions) -> 
 
 def parse_prior(name: str, text: str) -> float | Gamma:
     """A number, or a prior written as Gamma(shape, rate)."""
-    try:
+    with suppress(ValueError):
         match = _GAMMA.fullmatch(text.strip())
-        return Gamma(*map(float, match.groups())) if match else float(text)
-    except ValueError:
-        raise OptionError(
-            name,
-            f'is {text!r}. Give a number such as 0.5, or a prior such as "Gamma(1, 0.1)" '
-            "whose shape and rate are above 0.",
-        ) from None
+        prior = Gamma(*map(float, match.groups())) if match else float(text)
+        return check_prior(name, prior)
+    raise OptionError(
+        name,
+        f'must be a number such as 0.5, or a prior "Gamma(shape, rate)" such as "Gamma(1, 0.1)". '
+        f"{text!r} is neither, or is out of range.",
+    )

@@ -49,7 +49,8 @@ class Results:
         shares = shares.reindex(columns=patterns, fill_value=0.0).reindex(ids)
         shares = shares.add_prefix("pattern_")
         shares.insert(0, "n_tokens", self.lengths)
-        return self.corpus.narratives.join(shares, lsuffix="_label")
+        labels = self.corpus.narratives.rename(columns={n: f"{n}_label" for n in shares})
+        return labels.join(shares)
 
     @property
     def units(self) -> pd.DataFrame:

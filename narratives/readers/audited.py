@@ -9,7 +9,7 @@ from narratives.tables.table import Table
 
 _WRITTEN = {"id", "position", "text", "concept", "unit", "negated", "start", "end"}
 # `Tokenizer.tokenize` gives these too. It works them out again, so they are not labels.
-_DERIVED = ["token", "unit_source", "segment"]
+_DERIVED = ["token", "unit_source", "segment", "char_start", "char_end"]
 
 
 def is_audited(header: Iterable[str]) -> bool:

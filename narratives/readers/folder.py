@@ -14,6 +14,7 @@ from narratives.errors import InputError
 from narratives.messages import option, some
 from narratives.readers.formats import read_file
 from narratives.readers.rows import to_corpus
+from narratives.storage.contents import own_files
 from narratives.tables.context import Context
 from narratives.tables.files import SUFFIXES, stem_of, suffix_of
 from narratives.tables.table import NotATable, Sheet, to_table
@@ -125,14 +126,18 @@ def _names(files: list[Path]) -> dict[Path, str]:
 
 
 def _files(folder: Path) -> list[Path]:
-    """Every file that is not hidden, and every link to a folder, which is not followed."""
+    """Every file that is neither hidden nor one of our results, and every link to a folder.
+
+    The links are not followed.
+    """
 
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename} cannot be opened: {error.strerror}.") from error
 
-    found = []
+    found, ours = [], set()
     for parent, folders, files in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
+        ours |= own_files(Path(parent))
         links = [name for name in folders if Path(parent, name).is_symlink()]
         found += [Path(parent, name) for name in files + links if not name.startswith(_HIDDEN)]
-    return sorted(found, key=lambda path: path.parts)
+    return sorted(set(found) - ours, key=lambda path: path.parts)

@@ -8,7 +8,6 @@ import base64
 import io
 from collections.abc import Callable, Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -28,11 +27,6 @@ _PIXELS_AN_INCH = 105
 def render(template: str, **values: Any) -> str:
     """Fill in a template. It can call `figure`, `table`, `option`, `versions`, `|counted`."""
     return _environment().get_template(template).render(values)
-
-
-def write_page(folder: Path, page: str) -> None:
-    """Write `report.html` into a folder that `study.folder.writing` gave."""
-    (folder / REPORT).write_text(page, encoding="utf-8", errors="replace")
 
 
 def figure(drawn: Figure, caption: str, alt: str | None = None) -> Markup:

@@ -6,12 +6,12 @@ from matplotlib.figure import Figure
 
 from narratives.classify.classifier import FILES
 from narratives.classify.evaluation import Evaluation
-from narratives.plots.style import check_format, save_figure
+from narratives.plots.style import check_format
 from narratives.report.classification import FIGURES, classification_page, draw_figures
-from narratives.report.page import REPORT, write_page
+from narratives.report.page import REPORT
+from narratives.results.saving import result_files
 from narratives.storage.files import File
-from narratives.storage.folder import check_folder, writing
-from narratives.storage.spreadsheets import write_csv
+from narratives.storage.folder import ResultsFolder
 
 _COMMAND = "classify"
 _TABLES = ("scores", "predictions", "ranking")
@@ -28,21 +28,15 @@ class Classification(Evaluation):
         return draw_figures(self)
 
     def save(self, folder: File, *, figures: str | None = None) -> None:
-        """Write the tables, the report and the classifier. An older result there is replaced.
+        """Write the tables, the report and the classifier. An older result there is set aside.
 
         With `figures`, "pdf", "svg" or "png", each figure is a file too.
         """
         check_destination(folder, figures)
         drawn = self.figures()
-        with writing(Path(folder), _COMMAND, afresh=True) as staged:
-            for table in _TABLES:
-                write_csv(getattr(self, table), staged / f"{table}.csv")
-            self.classifier.save(staged)
-            write_page(staged, classification_page(self, drawn))
-            if figures:
-                (staged / "figures").mkdir()
-                for name, figure in drawn.items():
-                    save_figure(figure, staged / "figures" / f"{name}.{figures}", figures)
+        tables = {name: getattr(self, name) for name in _TABLES}
+        files = result_files(tables, classification_page(self, drawn), drawn, [figures])
+        ResultsFolder(Path(folder), _COMMAND).save({**files, **self.classifier.files()})
 
 
 def check_destination(folder: File, figures: str | None) -> None:
@@ -50,4 +44,4 @@ def check_destination(folder: File, figures: str | None) -> None:
     check_format(figures)
     names = [REPORT, *FILES, *(f"{table}.csv" for table in _TABLES)]
     names += [f"figures/{name}.{figures}" for name in FIGURES if figures]
-    check_folder(Path(folder), _COMMAND, names)
+    ResultsFolder(Path(folder), _COMMAND).check(names)

@@ -1,37 +1,26 @@
-"""A fit with its corpus, and the folder that holds them."""
+"""A fit with its corpus: what `fit` returns."""
 
-import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-import ihmm
+import pandas as pd
+
+from ihmm import InfiniteHMM
 from narratives.comparison.transitions import PERMUTATIONS, Comparison, compare_groups
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Cut
 from narratives.errors import InputError
-from narratives.messages import option
-from narratives.patterns.model import sequences_of
-from narratives.patterns.refusals import refusals_as_input_errors
+from narratives.patterns.naming import automatic_names
 from narratives.patterns.results import Results
+from narratives.patterns.tables import token_table
 from narratives.plots.gallery import Plots
 from narratives.plots.style import check_format
-from narratives.report.page import REPORT
 from narratives.report.patterns import study_card
-from narratives.results.outputs import read_comparisons, write_outputs
-from narratives.storage.columns import from_columns, to_columns
+from narratives.results.study_folder import fit_folder, read_study, write_study
 from narratives.storage.files import File
-from narratives.storage.folder import check_folder, writing
-from narratives.storage.records import reading_record, write_record
-from narratives.storage.spreadsheets import write_csv
 from narratives.tokens import Tokenizer
-
-MODEL, CHECKPOINT = "model.nc", "checkpoint.nc"
-TRANSCRIPTS = "simulated.csv"  # The demo's input, which outlives any one fit of it.
-TABLES = ("patterns", "transitions", "tokens")
-_RECORDS = ("corpus.json", "tokenizer.json", "study.json")
-FILES = (MODEL, REPORT, *_RECORDS, *(f"{table}.csv" for table in TABLES))
 
 
 @dataclass(eq=False, repr=False)
@@ -100,50 +89,27 @@ class Study(Results):
         return self
 
     def save(self, folder: File, *, figures: str | None = None) -> None:
-        """Write the study, its tables and its report. An older fit in the folder is replaced.
+        """Write the study, its tables and its report. An older fit in the folder is set aside.
 
         `figures` is "pdf", "svg" or "png", to write the report's figures as files too.
         """
         check_format(figures)
-        older = check_folder(Path(folder), "fit", FILES)
-        with writing(Path(folder), "fit", afresh=True) as staged:
-            if TRANSCRIPTS in older:
-                shutil.copy2(Path(folder, TRANSCRIPTS), staged)
-            with refusals_as_input_errors():
-                self.model.save(staged / MODEL)
-            self.corpus.save(staged / "corpus.json")
-            self.tokenizer.save(staged / "tokenizer.json")
-            record = {"detail": self.detail, "software": self.software, "names": self.names}
-            write_record(
-                staged / "study.json", "study", record | {"tokens": to_columns(self.tokens)}
-            )
-            for table in TABLES:
-                write_csv(getattr(self, table), staged / f"{table}.csv")
-            write_outputs(staged, self, self.comparisons, figures, older)
+        write_study(fit_folder(folder), self, self.comparisons, figures)
 
     @classmethod
     def load(cls, folder: File) -> Self:
         """Read a folder that `fit` or `save` wrote."""
-        folder = Path(folder)
-        if not (folder / "study.json").is_file():
-            unfinished = (folder / CHECKPOINT).is_file()
-            raise InputError(
-                f"The fit in {folder} is not finished. Repeat its command with "
-                f"{option('resume', True)}."
-                if unfinished
-                else f"{folder} holds no fit. Give the folder that `narratives fit "
-                f"{option('out')}` wrote."
-            )
-        with refusals_as_input_errors():
-            model = ihmm.load(folder / MODEL)
-        corpus = Corpus.load(folder / "corpus.json")
-        tokenizer = Tokenizer.load(folder / "tokenizer.json")
-        comparisons = read_comparisons(folder)
-        with reading_record(folder / "study.json", "study") as record:
-            tokens, names = from_columns(record["tokens"]), list(record["names"])
-            same = model.sequences_ == sequences_of(tokens, corpus.narratives.index)
-            same &= all(len(c.table) == len(names) ** 2 for c in comparisons.values())
-            if not same or len(names) != model.n_states_:
-                raise InputError(f"The files in {folder} are not all from one fit. Fit again.")
-            settings = record["detail"], record["software"]
-            return cls(model, corpus, tokenizer, tokens, names, *settings, comparisons)
+        return cls(**read_study(Path(folder)))
+
+    @classmethod
+    def of(
+        cls,
+        model: InfiniteHMM,
+        corpus: Corpus,
+        tokenizer: Tokenizer,
+        tokens: pd.DataFrame,
+        detail: str,
+    ) -> Self:
+        """The study of a model that was fitted to the tokenizer's table `tokens`."""
+        tokens = token_table(model, tokens)
+        return cls(model, corpus, tokenizer, tokens, automatic_names(model, tokens), detail)

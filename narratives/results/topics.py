@@ -12,8 +12,9 @@ from narratives.errors import InputWarning
 from narratives.plots.clusters import draw_confusion, draw_sorted_matrix
 from narratives.plots.topics import draw_profiles, draw_terms
 from narratives.report.page import REPORT, render
-from narratives.results.saving import save_results
+from narratives.results.saving import result_files
 from narratives.storage.files import File
+from narratives.storage.folder import ResultsFolder
 from narratives.topic_analysis.documents import Documents
 from narratives.topic_analysis.models import TopicFit
 from narratives.topics import baseline_clusters, clustering_scores, results
@@ -45,7 +46,7 @@ class Topics(results.TopicTables):
         drawn = self.figures()
         page = render("topics.html", found=self, drawn=drawn, **self.settings)
         tables = {name: getattr(self, name) for name in _TABLES}
-        save_results(Path(folder), "topics", tables, page, drawn, figures)
+        ResultsFolder(Path(folder), "topics").save(result_files(tables, page, drawn, [figures]))
 
 
 def describe(

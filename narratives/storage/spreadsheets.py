@@ -12,7 +12,15 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def write_csv(frame: pd.DataFrame, target: str | PathLike[str] | TextIO) -> None:
-    """Write a table as UTF-8 CSV to a path or a text stream.
+    """Write `csv_text` as UTF-8 to a path or a text stream."""
+    if isinstance(target, str | PathLike):
+        Path(target).write_text(csv_text(frame), encoding="utf-8", newline="")
+    else:
+        target.write(csv_text(frame))
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    """A table as CSV.
 
     Text that a spreadsheet would run as a formula gets an apostrophe in front; numbers are left
     alone. The index is written only if it has a name that no column has.
@@ -27,11 +35,7 @@ def write_csv(frame: pd.DataFrame, target: str | PathLike[str] | TextIO) -> None
     text = safe.rename(columns=_escape).to_csv(index=False, lineterminator="\r\n")
     pieces = text.split('"')
     pieces[::2] = [unquoted.replace("\r\n", "\n") for unquoted in pieces[::2]]
-    text = '"'.join(pieces)
-    if isinstance(target, str | PathLike):
-        Path(target).write_text(text, encoding="utf-8", newline="")
-    else:
-        target.write(text)
+    return '"'.join(pieces)
 
 
 def unescape(cell: str) -> str:

@@ -16,11 +16,11 @@ from narratives.data.labels import label_values
 from narratives.data.provenance import is_simulated
 from narratives.errors import InputError, InputWarning, OptionError
 from narratives.messages import option, some
-from narratives.options import TokenOptions
+from narratives.options import ReadOptions, TokenOptions
 from narratives.options.fitting import take
 from narratives.remarks import remarks
 from narratives.storage.files import File
-from narratives.storage.folder import check_folder
+from narratives.storage.folder import ResultsFolder
 from narratives.study.inputs import Source, prepare
 from narratives.tokens import Tokenizer
 
@@ -69,7 +69,7 @@ class Agreement:
         """
         from narratives.plots.relatedness import draw_against
         from narratives.report.page import render
-        from narratives.results.saving import save_results
+        from narratives.results.saving import result_files
 
         affirming = self._tokens().query("~negated")["case"]
         ranked = self.cases[self.cases["case"].isin(affirming)].sort_values("consensus")
@@ -90,7 +90,7 @@ class Agreement:
             **self.settings,
         )
         tables = {name: getattr(self, name) for name in ("cases", "narratives", "correlations")}
-        save_results(Path(folder), "agreement", tables, page, drawn, figures)
+        ResultsFolder(Path(folder), "agreement").save(result_files(tables, page, drawn, [figures]))
 
     def _matrix(self, case: str) -> CaseMatrix:
         row = self.cases[self.cases["case"] == str(case)]
@@ -137,7 +137,7 @@ def agreement(
         InputError: The input, an option or the folder is faulty.
     """
     if out is not None:
-        check_folder(Path(out), "agreement", FILES)
+        ResultsFolder(Path(out), "agreement").check(FILES)
     elif cases or figures:
         raise OptionError(
             "case", f"and {option('figures')} draw into a folder. Name it with {option('out')}."
@@ -146,7 +146,9 @@ def agreement(
     instead = ". Consensus is of words, and does not depend on it."
     words = options.get("tokens") == "words"
     with remarks(lambda text: text.replace(advice, instead) if words else text) as said:
-        corpus, tokenizer = prepare(source, dict(options))
+        corpus, tokenizer = prepare(
+            source, take(TokenOptions, rest := dict(options)), ReadOptions(**rest)
+        )
         tokens, narratives = tokenizer.tokenize(corpus), corpus.narratives
         table = scores.lexical_consensus(
             tokens, narratives, per_vocabulary=per_vocabulary, between_speakers=between_speakers

@@ -20,7 +20,7 @@ from narratives.data.groups import Cut, two_groups
 from narratives.data.provenance import is_simulated
 from narratives.errors import InputError, InputWarning, OptionError
 from narratives.messages import option
-from narratives.options import FitOptions, FoldOptions, TokenOptions
+from narratives.options import FitOptions, FoldOptions, ReadOptions, TokenOptions
 from narratives.options.checks import check_whole
 from narratives.options.fitting import take
 from narratives.patterns.model import make_model
@@ -86,7 +86,11 @@ def classify(
 
     reading = {name: options[name] for name in KEPT_READING if options.get(name) is not None}
     study = patterns if isinstance(patterns, Study | None) else Study.load(patterns)
-    corpus, tokenizer = _prepare_as(study, source, options) if study else prepare(source, options)
+    corpus, tokenizer = (
+        _prepare_as(study, source, options)
+        if study
+        else prepare(source, take(TokenOptions, rest := dict(options)), ReadOptions(**rest))
+    )
     classes = two_groups(corpus.narratives, target, low, high)
     table = narrative_table(corpus, tokenizer.tokenize(corpus))
     settings = _with_priors_of(study, settings) if study else settings
@@ -166,7 +170,7 @@ def _prepare_as(study: Study, source: Source, options: dict[str, Any]) -> tuple[
             f"{option('lexicon')}.",
             parameter="patterns",
         )
-    return read_source(source, options), ours
+    return read_source(source, ReadOptions(**options)), ours
 
 
 def _with_priors_of(study: Study, settings: FoldOptions) -> FoldOptions:

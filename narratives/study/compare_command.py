@@ -1,14 +1,11 @@
 """What `narratives compare` does."""
 
-from pathlib import Path
-
 from narratives.comparison.transitions import PERMUTATIONS, Comparison
 from narratives.data.groups import Cut
 from narratives.plots.style import check_format
-from narratives.results.outputs import figure_files, write_outputs
 from narratives.results.study import Study
+from narratives.results.study_folder import check_finished, fit_folder, write_report
 from narratives.storage.files import File
-from narratives.storage.folder import check_folder, writing
 
 
 def compare(
@@ -24,15 +21,15 @@ def compare(
     """`Study.compare` on a saved fit, whose folder gains the table and a section of the report.
 
     `figures` is "pdf", "svg" or "png", to write the report's figures as files too.
+
+    Examples:
+        >>> compare("results/study", "correct").significant  # doctest: +SKIP
     """
     check_format(figures)
-    folder = Path(folder)
-    study = Study.load(folder)
-    comparison = study.compare(by, low=low, high=high, permutations=permutations, seed=seed)
-    older = check_folder(folder, "fit", ())
-    with writing(folder, "fit", afresh=False) as staged:
-        write_outputs(staged, study, study.comparisons, figures, older)
-        stale = [name for name in figure_files(older) if not (staged / name).exists()]
-    for name in stale:
-        (folder / name).unlink(missing_ok=True)
+    results = fit_folder(folder)
+    check_finished(results.path)
+    with results.locked():  # from the reading on, or a comparison made meanwhile would be lost
+        study = Study.load(folder)
+        comparison = study.compare(by, low=low, high=high, permutations=permutations, seed=seed)
+        write_report(results, study, study.comparisons, [comparison.groups.column], figures)
     return comparison

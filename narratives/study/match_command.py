@@ -14,6 +14,9 @@ def match(first: File | Study, second: File | Study, *, threshold: float = 0.5) 
         first: A study, or its folder.
         second: Another, fitted on the same kind of tokens.
         threshold: The least similarity, from 0 to 1, at which two patterns count as shared.
+
+    Examples:
+        >>> match("results/experts", "results/residents").query("shared")  # doctest: +SKIP
     """
     one, other = (s if isinstance(s, Study) else Study.load(s) for s in (first, second))
     return match_patterns(one, other, threshold)

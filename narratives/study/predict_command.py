@@ -9,6 +9,7 @@ from narratives.classify import Classifier
 from narratives.data.corpus import Corpus
 from narratives.errors import InputWarning
 from narratives.messages import option
+from narratives.options import ReadOptions
 from narratives.storage.files import File
 from narratives.study.inputs import Source, read_source
 
@@ -38,4 +39,4 @@ def predict(classifier: Classifier | File, source: Source, **options: Any) -> pd
             InputWarning,
             stacklevel=2,
         )
-    return classifier.predict(read_source(source, options))
+    return classifier.predict(read_source(source, ReadOptions(**options)))

@@ -11,6 +11,7 @@ from narratives.data.corpus import Corpus
 from narratives.data.provenance import is_simulated
 from narratives.errors import InputWarning, OptionError
 from narratives.messages import option
+from narratives.options import TokenOptions
 from narratives.options.fitting import take
 from narratives.options.topics import TopicOptions, check_options, ranks_of
 from narratives.plots.style import check_format
@@ -18,7 +19,7 @@ from narratives.readers import ReadOptions
 from narratives.remarks import remarks
 from narratives.results.topics import FILES, Topics, describe
 from narratives.storage.files import File
-from narratives.storage.folder import check_folder
+from narratives.storage.folder import ResultsFolder
 from narratives.study.agreement_command import relatedness_of
 from narratives.study.inputs import Source, prepare
 from narratives.tables.features import read_features
@@ -52,9 +53,10 @@ def topics(
     check_options(chosen)
     check_format(figures)
     if out is not None:
-        check_folder(Path(out), "topics", FILES)
+        ResultsFolder(Path(out), "topics").check(FILES)
     with remarks() as said, in_plain_words():
-        corpus, tokenizer = prepare(source, dict(options))
+        tokenizing = take(TokenOptions, rest := dict(options))
+        corpus, tokenizer = prepare(source, tokenizing, ReadOptions(**rest))
         found = _find(corpus, tokenizer, chosen, options, said)
     if out is not None:
         found.save(out, figures)

@@ -1,98 +1,129 @@
-"""From a narrative's words to its concept tokens, and an account of the words left over."""
+"""The concepts of a lexicon as tokens."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
 
 import pandas as pd
 
-from narratives.tokens.english import FUNCTION_WORDS
-from narratives.tokens.matching import Match
-from narratives.tokens.morphemes import wording
-from narratives.tokens.negation import negated_starts
-from narratives.tokens.speech import SPACE, TURN, Word
-from narratives.tokens.table import Token, concept_token
+from narratives.data.corpus import Corpus
+from narratives.errors import InputWarning
+from narratives.messages import option
+from narratives.options import TokenOptions
+from narratives.tokens.corrections import warn_of_doubts
+from narratives.tokens.detail import sticky_priors
+from narratives.tokens.english import STOP_WORDS
+from narratives.tokens.entries import Entry
+from narratives.tokens.kind import TokenKind, texts_in
+from narratives.tokens.matching import Index, Match, build_index, find_matches
+from narratives.tokens.mentions import concept_tokens, coverage, unmatched_terms
+from narratives.tokens.morphemes import split_words
+from narratives.tokens.speech import Word
+from narratives.tokens.table import Token, narrative_words, token_table
 
-# What a speaker says again along with a repeated concept: "a papule, uh, a papule".
-_RESTARTS = frozenset({"a", "an", "the", "no", "not", "non"})
-_LONGEST_UNMATCHED = 3
-_CONTEXT = 6
-
-
-def concept_tokens(words: list[Word], matches: list[Match], annotated: list[str]) -> list[Token]:
-    """One token a match; one for a concept that is repeated at once, timed to cover both.
-
-    `annotated` is the unit of each segment. A repeat that is annotated otherwise is kept.
-    """
-    negated = negated_starts(words, matches)
-    tokens: list[Token] = []
-    previous_stop = 0
-    for start, stop, entry in matches:
-        is_negated = start in negated
-        token = concept_token(entry.concept, is_negated)
-        first, last = words[start].segment, words[stop - 1].segment
-        if (
-            tokens
-            and tokens[-1].token == token
-            and annotated[first] == annotated[tokens[-1].first]
-            and all(word.form in _RESTARTS for word in words[previous_stop:start])
-            and all(word.gap < TURN for word in words[previous_stop : start + 1])
-        ):
-            tokens[-1] = tokens[-1]._replace(last=last)
-        else:
-            text = wording(words[start:stop])
-            tokens.append(Token(token, text, entry.concept, entry.unit, is_negated, first, last))
-        previous_stop = stop
-    return tokens
+# Under this share of content words, the concepts leave out most of what was said.
+_LOW_COVERAGE = 0.2
+_MEDIUM = [(0.02, 2400, 0.05), (0.3, 12, 0.18)]
+_SAVED = ("concept", "unit", "parent", "terms", "cased_terms")  # all that matching needs
 
 
-def coverage(words: list[Word], matches: list[Match]) -> tuple[int, int]:
-    """How many content words lie inside a match, and how many there are."""
-    content = [_is_content(word) for word in words]
-    return sum(sum(content[start:stop]) for start, stop, _ in matches), sum(content)
+@dataclass(frozen=True)
+class Concepts(TokenKind):
+    """What a lexicon's `entries` match. `lexicon` only names where they came from."""
+
+    name = "concepts"
+    entries: list[Entry]
+    lexicon: tuple[str, ...] = ()
+    semantic_types: tuple[str, ...] = ()
+
+    @classmethod
+    def from_options(cls, options: TokenOptions) -> Self:
+        # Imported late, since other kinds do without the lexicons' libraries.
+        from narratives.tokens.lexicons import load_lexicons
+
+        given, kept = options.lexicon, options.semantic_type
+        sources = [given] if isinstance(given, str | PathLike) else list(given)
+        types = [kept] if isinstance(kept, str) else kept or []
+        # A saved file may be shared, so it keeps a lexicon's name without its folders.
+        entries = load_lexicons(sources, types)
+        return cls(entries, tuple(Path(s).absolute().name for s in sources), tuple(types))
+
+    def tokenize(self, corpus: Corpus) -> pd.DataFrame:
+        found = self._concepts(corpus)
+        warn_of_doubts(corpus.segments, self.entries)
+        units = {entry.concept.casefold(): entry.unit for entry in self.entries}
+        return token_table(corpus, found, units)
+
+    def unmatched(self, corpus: Corpus, min_count: int) -> pd.DataFrame:
+        """The table that `Tokenizer.unmatched` describes."""
+        ids = corpus.segments["id"].tolist()
+        matched = ((ids[words[0].segment], words, found) for words, found in self._matches(corpus))
+        return unmatched_terms(matched, min_count)
+
+    @classmethod
+    def priors(cls, detail: str, sequences: Sequence[Sequence[Any]]) -> dict[str, Any]:
+        return sticky_priors(detail, sequences, _MEDIUM)
+
+    @classmethod
+    def if_none(cls) -> str:
+        return f"Try {option('tokens', 'words')}, or another {option('lexicon')}."
+
+    @property
+    def method(self) -> str:
+        which = "lexicons" if len(self.lexicon) > 1 else "the lexicon"
+        return (
+            f"matched against {', '.join(self.lexicon)} ({which}), a negated concept counting as "
+            "one of its own"
+        )
+
+    def to_record(self) -> dict[str, Any]:
+        return {
+            "lexicon": self.lexicon,
+            "semantic_types": self.semantic_types,
+            "stop_words": sorted(STOP_WORDS),  # Format 1 has them.
+            "entries": [{name: getattr(entry, name) for name in _SAVED} for entry in self.entries],
+        }
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        entries = [_entry(fields) for fields in record["entries"]]
+        return cls(entries, texts_in(record["lexicon"]), texts_in(record["semantic_types"]))
+
+    @cached_property
+    def _index(self) -> Index:
+        return build_index(self.entries)
+
+    def _matches(self, corpus: Corpus) -> Iterator[tuple[list[Word], list[Match]]]:
+        for words in map(split_words, narrative_words(corpus)):
+            if words:
+                yield words, find_matches(words, self._index)
+
+    def _concepts(self, corpus: Corpus) -> list[Token]:
+        annotated = corpus.segments["unit"].tolist()
+        found: list[Token] = []
+        covered = total = 0
+        for words, matches in self._matches(corpus):
+            found += concept_tokens(words, matches, annotated)
+            inside, content = coverage(words, matches)
+            covered, total = covered + inside, total + content
+        if covered < _LOW_COVERAGE * total:
+            warnings.warn(
+                f"The lexicon ({', '.join(self.lexicon)}) covers only {covered / total:.0%} of "
+                f"the {total:,} content words, so the concepts leave out most of what was said. "
+                f"See what it misses with `narratives concepts INPUT {option('unmatched', True)}` "
+                "(in Python, Tokenizer.unmatched), then add a lexicon for your field with "
+                f"{option('lexicon')} (a CSV of your own, hpo, mondo or uberon), or use "
+                f"{option('tokens', 'words')}.",
+                InputWarning,
+                stacklevel=4,
+            )
+        return found
 
 
-def unmatched_terms(
-    narratives: Iterable[tuple[str, list[Word], list[Match]]], min_count: int
-) -> pd.DataFrame:
-    """Runs of up to three content words outside every match, the most frequent first."""
-    counts: Counter[tuple[str, ...]] = Counter()
-    ids: dict[tuple[str, ...], set[str]] = {}
-    first_use = {}
-    for id_, words, matches in narratives:
-        for start, stop in _unmatched_spans(words, matches):
-            term = tuple([word.form for word in words[start:stop]])
-            counts[term] += 1
-            if term not in ids:
-                ids[term], first_use[term] = set(), (id_, words, start, stop)
-            ids[term].add(id_)
-    frequent = {term: count for term, count in counts.most_common() if count >= min_count}
-    # A word that is only ever said as part of a longer term is listed as that term.
-    parts = {
-        part
-        for term, count in frequent.items()
-        for part in (term[1:], term[:-1])
-        if frequent.get(part) == count
-    }
-    rows = []
-    for term, count in frequent.items():
-        if term not in parts:
-            id_, words, start, stop = first_use[term]
-            context = wording(words[max(start - _CONTEXT, 0) : stop + _CONTEXT])
-            rows.append((wording(words[start:stop]).lower(), count, len(ids[term]), id_, context))
-    types = {"term": str, "count": "int64", "narratives": "int64", "id": str, "context": str}
-    return pd.DataFrame(rows, columns=list(types)).astype(types)
-
-
-def _unmatched_spans(words: list[Word], matches: list[Match]) -> Iterator[tuple[int, int]]:
-    free = [_is_content(word) for word in words]
-    for start, stop, _ in matches:
-        free[start:stop] = [False] * (stop - start)
-    for start in range(len(words)):
-        for last in range(start, min(start + _LONGEST_UNMATCHED, len(words))):
-            if not free[last] or (last > start and words[last].gap > SPACE):
-                break
-            yield start, last + 1
-
-
-def _is_content(word: Word) -> bool:
-    return word.form not in FUNCTION_WORDS and not word.form[0].isdigit()
+def _entry(fields: dict[str, Any]) -> Entry:
+    concept, unit, parent = texts_in([fields["concept"], fields["unit"], fields["parent"]])
+    return Entry(concept, unit, parent, texts_in(fields["terms"]), texts_in(fields["cased_terms"]))

@@ -1,11 +1,13 @@
 """What a user changed in a table of concepts that a lexicon filled in."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
 from narratives.data.segments import PREFILLED
+from narratives.errors import InputWarning
 from narratives.messages import option, some
 from narratives.tokens.entries import Entry
 
@@ -22,8 +24,13 @@ def annotated_units(segments: pd.DataFrame, units: Mapping[str, str]) -> np.ndar
     return given
 
 
-def doubts(segments: pd.DataFrame, entries: list[Entry]) -> Iterator[str]:
-    """The ways in which a corrected table may be read otherwise than it was meant."""
+def warn_of_doubts(segments: pd.DataFrame, entries: list[Entry]) -> None:
+    """Warn of the ways in which a corrected table may be read otherwise than it was meant."""
+    for doubt in _doubts(segments, entries):
+        warnings.warn(doubt, InputWarning, stacklevel=4)
+
+
+def _doubts(segments: pd.DataFrame, entries: list[Entry]) -> Iterator[str]:
     table = segments.iloc[_prefilled(segments)]
     if not entries and (table["unit"] != "").any():
         yield (

@@ -24,9 +24,14 @@ def split_words(words: list[Word]) -> list[Word]:
         split = _split(word.text)
         if split is None:
             parts.append(word)
-        else:
-            parts.append(Word(*split[0][:2], word.gap, word.segment))
-            parts.extend(Word(*part, word.segment) for part in split[1:])
+            continue
+        done = 0
+        for number, (form, text, gap) in enumerate(split):
+            begin = word.text.index(text, done)
+            done = begin + len(text)
+            stop = word.stop if number == len(split) - 1 else word.begin + done
+            gap = gap if number else word.gap
+            parts.append(Word(form, text, gap, word.segment, word.begin + begin, stop))
     return parts
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,12 +12,21 @@ GLUED, HYPHEN, SPACE, HESITATION, SLASH, COMMA, CLAUSE, SENTENCE, TURN = range(9
 
 
 class Word(NamedTuple):
-    """One spoken word: `form` is `text` in lower case, and `segment` a row of the segments."""
+    """One spoken word: `form` is `text` in lower case, and `segment` a row of the segments.
+
+    It stands from `begin` up to `stop` in that segment's text.
+    """
 
     form: str
     text: str
     gap: int
     segment: int
+    begin: int = 0
+    stop: int = 0
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.begin, self.stop
 
 
 # A row of `Corpus.segments`: its number, text, speaker and whether it ends a sentence.
@@ -53,6 +62,7 @@ _PIECE = re.compile(
 _TYPOGRAPHY = str.maketrans(
     {"\u2019": "'", "\u02bc": "'", "\u2010": "-", "\u2011": "-", "\u00ad": "", "\u200b": ""}
 )
+_LETTER = re.compile(rf".[{_MARKS}\u1161-\u11ff]*", re.DOTALL)  # with what combines with it
 _RANGE_DASH = re.compile(r"(?<=\w)\u2013(?=\w)")
 
 _PUNCTUATION = {
@@ -83,7 +93,7 @@ def spoken_words(segments: Iterable[Segment]) -> list[Word]:
         pieces = _short_pieces(text) if len(text) < 30 else _pieces(text)
         if pieces and who != speaker:
             gap, speaker = TURN, who
-        for kind, form, spelling in pieces:
+        for kind, form, spelling, begin, stop in pieces:
             if kind >= 0:
                 gap = max(gap, kind)
             elif (
@@ -93,7 +103,7 @@ def spoken_words(segments: Iterable[Segment]) -> list[Word]:
             ):
                 if hesitated and gap == COMMA:
                     gap = HESITATION
-                words.append(Word(form, spelling, gap, row))
+                words.append(Word(form, spelling, gap, row, begin, stop))
                 gap, hesitated = SPACE, False
             else:
                 hesitated = True
@@ -102,10 +112,28 @@ def spoken_words(segments: Iterable[Segment]) -> list[Word]:
     return words
 
 
-def _pieces(text: str) -> list[tuple[int, str, str]]:
+def _pieces(text: str) -> list[tuple[int, str, str, int, int]]:
+    """What `_classify` says of each piece, and where in `text` it begins and stops."""
+    places: Sequence[int] = range(len(text) + 1)
     if not text.isascii():
-        text = _RANGE_DASH.sub("-", unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY))
-    return [_classify(piece) for piece in _PIECE.findall(_TAG.sub(" ", text))]
+        text, places = _respelt(text)
+    untagged = _TAG.sub(lambda tag: " " * len(tag[0]), text)
+    return [
+        (*_classify(piece[0]), places[piece.start()], places[piece.end()])
+        for piece in _PIECE.finditer(untagged)
+    ]
+
+
+def _respelt(text: str) -> tuple[str, Sequence[int]]:
+    """The text in plain typography, and the place in the original of each character and the end."""
+    places: Sequence[int] = range(len(text) + 1)
+    plain = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
+    if len(plain) != len(text):
+        letters = list(_LETTER.finditer(text))
+        parts = [unicodedata.normalize("NFC", one[0]).translate(_TYPOGRAPHY) for one in letters]
+        places = [one.start() for one, part in zip(letters, parts, strict=True) for _ in part]
+        plain, places = "".join(parts), [*places, len(text)]
+    return _RANGE_DASH.sub("-", plain), places
 
 
 # Timed tokens bring the same few thousand texts again and again.

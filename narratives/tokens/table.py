@@ -1,5 +1,6 @@
 """Between a corpus's segments and the table of tokens."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from operator import attrgetter
@@ -9,12 +10,15 @@ import numpy as np
 import pandas as pd
 
 from narratives.data.corpus import Corpus
+from narratives.errors import InputWarning
+from narratives.messages import some
 from narratives.tokens.corrections import annotated_units
+from narratives.tokens.offsets import OFFSETS, segment_offsets
 from narratives.tokens.speech import Word, spoken_words
 
 
 class Token(NamedTuple):
-    """A word or a concept, spoken from segment `first` to segment `last`."""
+    """A word or a concept, spoken from `begin` in segment `first` to `stop` in segment `last`."""
 
     token: str
     text: str
@@ -23,6 +27,8 @@ class Token(NamedTuple):
     negated: bool
     first: int
     last: int
+    begin: int
+    stop: int
 
 
 def concept_token(concept: str, negated: bool) -> str:
@@ -44,15 +50,6 @@ def narrative_words(corpus: Corpus) -> Iterator[list[Word]]:
             )
 
 
-def word_tokens(words: list[Word], stop_words: frozenset[str]) -> list[Token]:
-    """The words off the stop list, repeats included."""
-    return [
-        Token(form, text, "", "", False, segment, segment)
-        for form, text, _, segment in words
-        if form not in stop_words
-    ]
-
-
 def token_table(corpus: Corpus, found: list[Token], units: Mapping[str, str]) -> pd.DataFrame:
     """The tokens found in the text and the concepts already extracted, with times and units.
 
@@ -63,6 +60,7 @@ def token_table(corpus: Corpus, found: list[Token], units: Mapping[str, str]) ->
     table = pd.DataFrame(tokens, columns=list(Token._fields))
     first, last = (table[name].to_numpy(dtype=np.int64) for name in ("first", "last"))
     annotated = _first_annotation(annotated_units(segments, units), first, last)
+    offsets = segment_offsets(segments)
     listed = table["unit"].to_numpy(dtype=object)
     table = table.assign(
         id=segments["id"].to_numpy(dtype=object)[first],
@@ -71,6 +69,8 @@ def token_table(corpus: Corpus, found: list[Token], units: Mapping[str, str]) ->
         start=segments["start"].to_numpy(dtype=float)[first],
         end=segments["end"].to_numpy(dtype=float)[last],
         segment=first,
+        char_start=offsets[first] + table["begin"].to_numpy(dtype=np.int64),
+        char_end=offsets[last] + table["stop"].to_numpy(dtype=np.int64),
     )
     table["position"] = table.groupby("id", sort=False).cumcount()
     types = {
@@ -80,9 +80,21 @@ def token_table(corpus: Corpus, found: list[Token], units: Mapping[str, str]) ->
         "negated": bool,
         "start": float,
         "end": float,
-        "segment": np.int64,
+        **dict.fromkeys(["segment", *OFFSETS], np.int64),
     }
     return table[list(types)].astype(types)
+
+
+def warn_of_tokenless(corpus: Corpus, tokens: pd.DataFrame, kind: str) -> None:
+    """Count the narratives that have text but no token. The reader reports the empty ones."""
+    spoken = pd.Index(corpus.segments["id"].unique())
+    if len(lost := spoken.difference(pd.Index(tokens["id"].unique()), sort=False)):
+        warnings.warn(
+            f"No {kind} were found in {len(lost):,} of {len(corpus):,} narratives ({some(lost)}), "
+            "so they have no row of tokens.",
+            InputWarning,
+            stacklevel=4,
+        )
 
 
 def _extracted(segments: pd.DataFrame, units: Mapping[str, str]) -> Iterator[Token]:
@@ -90,9 +102,8 @@ def _extracted(segments: pd.DataFrame, units: Mapping[str, str]) -> Iterator[Tok
     columns = (segments[name].iloc[rows].tolist() for name in ("concept", "text", "negated"))
     for row, concept, text, negated in zip(rows.tolist(), *columns, strict=True):
         unit = units.get(concept.casefold(), "")
-        yield Token(
-            concept_token(concept, negated), text or concept, concept, unit, negated, row, row
-        )
+        token, text = concept_token(concept, negated), text or concept
+        yield Token(token, text, concept, unit, negated, row, row, 0, len(text))
 
 
 def _first_annotation(units: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:

@@ -63,8 +63,8 @@ def test_it_prints_each_pattern_and_takes_the_protocols_options(tmp_path, capsys
     [
         (["--alpha", "-1"], "--alpha must be"),
         (["--eta", "0"], 'or a prior "Gamma(shape, rate)"'),
-        (["--eta", "lots"], "--eta is 'lots'"),
-        (["--gamma", "Gamma(0, 1)"], "--gamma is"),
+        (["--eta", "lots"], "'lots' is neither"),
+        (["--gamma", "Gamma(0, 1)"], "--gamma must be"),
         (["--chains", "0"], "--chains must be"),
         (["--draws", "99999999"], "the limit is"),
         (["--seed", "-1"], "--seed must be"),

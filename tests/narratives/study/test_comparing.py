@@ -10,7 +10,7 @@ import pytest
 from narratives.cli import main
 from narratives.errors import InputError
 from narratives.report.figures import Drawn
-from narratives.results import outputs
+from narratives.results import study_folder
 from narratives.study import Study, compare
 from tests.narratives import studies
 from tests.narratives.studies import AWKWARD, AWKWARD_LABEL
@@ -35,7 +35,7 @@ def few_figures(monkeypatch):
         found = [c for c in comparisons if len(c.significant)]
         return {f"groups-{k}": Drawn(results.plot.label(c), "") for k, c in enumerate(found)}
 
-    monkeypatch.setattr(outputs, "draw_all", draw)
+    monkeypatch.setattr(study_folder, "draw_all", draw)
 
 
 def report(folder):

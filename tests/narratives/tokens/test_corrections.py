@@ -10,6 +10,7 @@ from narratives.errors import InputWarning
 from narratives.readers import read_corpus
 from narratives.storage.spreadsheets import write_csv
 from narratives.tokens import Tokenizer
+from narratives.tokens.offsets import OFFSETS
 
 pytestmark = pytest.mark.filterwarnings("error::narratives.errors.InputWarning")
 
@@ -32,7 +33,8 @@ def test_an_unchanged_table_gives_the_same_tokens_units_and_labels(dermatology, 
     again = read_back(table[PRINTED].join(corpus.narratives, on="id"))
     pd.testing.assert_frame_equal(again.narratives, corpus.narratives)
     pd.testing.assert_frame_equal(
-        dermatology.tokenize(again).drop(columns="segment"), table.drop(columns="segment")
+        dermatology.tokenize(again).drop(columns=["segment", *OFFSETS]),
+        table.drop(columns=["segment", *OFFSETS]),
     )
 
 
@@ -53,7 +55,9 @@ def test_the_whole_token_table_reads_back_with_its_annotations(table_of, dermato
     table = table_of({"text": "papule", "unit": "PRI"}, "no scale")
     assert table["unit_source"].tolist() == ["annotation", "lexicon"]
     for corpus in (read_back(table), read_corpus(table)):
-        pd.testing.assert_frame_equal(dermatology.tokenize(corpus), table)
+        pd.testing.assert_frame_equal(
+            dermatology.tokenize(corpus).drop(columns=OFFSETS), table.drop(columns=OFFSETS)
+        )
         assert list(corpus.narratives) == ["case", "speaker"]
 
 

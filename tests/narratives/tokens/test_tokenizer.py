@@ -10,6 +10,7 @@ from narratives.storage.spreadsheets import write_csv
 from narratives.tokens import Tokenizer
 
 COLUMNS = "id position token text concept unit unit_source negated start end segment"
+COLUMNS += " char_start char_end"
 
 
 def test_both_kinds_give_the_same_columns_even_for_nothing(table_of):

@@ -4,8 +4,9 @@ import pytest
 from sklearn.metrics import normalized_mutual_info_score
 
 from narratives.errors import InputError
-from narratives.patterns.detail import preset, stock_share
 from narratives.study import fit
+from narratives.tokens.detail import stock_share
+from narratives.tokens.words import Words
 from tests.checks.thoughts import brief_thoughts, recovered
 
 pytestmark = pytest.mark.filterwarnings("ignore::ihmm.ConvergenceWarning")
@@ -27,22 +28,22 @@ def test_the_stock_share_counts_pairs_that_go_together(phrases, rng):
 
 def test_stock_phrases_and_size_make_the_priors_stickier(phrases, rng):
     shuffled = rng.permutation(np.ravel(phrases)).reshape(100, 40).tolist()
-    kappa = preset("medium", phrases, "words")["kappa"]
-    assert kappa > 100 * preset("medium", shuffled, "words")["kappa"]
-    assert preset("medium", 3 * phrases, "words")["kappa"] == pytest.approx(3 * kappa, rel=0.01)
+    kappa = Words.priors("medium", phrases)["kappa"]
+    assert kappa > 100 * Words.priors("medium", shuffled)["kappa"]
+    assert Words.priors("medium", 3 * phrases)["kappa"] == pytest.approx(3 * kappa, rel=0.01)
 
 
 def test_a_small_corpus_of_words_gets_a_lower_eta(phrases):
-    small, ample, large = (preset("medium", n * phrases, "words")["eta"] for n in (1, 5, 10))
+    small, ample, large = (Words.priors("medium", n * phrases)["eta"] for n in (1, 5, 10))
     assert 0.05 < small < ample == large
 
 
 def test_a_finer_level_has_weaker_priors(phrases):
     for name in ("kappa", "eta"):
-        coarse, medium, fine = (preset(level, phrases, "words")[name] for level in LEVELS)
+        coarse, medium, fine = (Words.priors(level, phrases)[name] for level in LEVELS)
         assert coarse > medium > fine
     with pytest.raises(InputError, match="coarse, medium or fine"):
-        preset("finest", phrases, "words")
+        Words.priors("finest", phrases)
 
 
 @pytest.mark.parametrize("detail", LEVELS)

@@ -1,0 +1,60 @@
+"""Sampling with a checkpoint in a fit's folder, and going on from what the folder holds."""
+
+import warnings
+from typing import Any
+
+from ihmm import InfiniteHMM
+from narratives.errors import InputError, Notice
+from narratives.messages import option
+from narratives.patterns.refusals import OPTIONS
+from narratives.results.study_folder import CHECKPOINT, MODEL, STUDY, load_model
+from narratives.storage.files import writing_explained
+from narratives.storage.folder import ResultsFolder
+
+_FREE_TO_DIFFER = ("n_draws", "n_jobs", "progress")
+
+
+def earlier_fit(folder: ResultsFolder, model: InfiniteHMM, sequences: Any) -> InfiniteHMM | None:
+    """The fit to go on with, if there is one. It must be what `model` would have made."""
+    saved = [folder.path / name for name in (CHECKPOINT, MODEL) if (folder.path / name).is_file()]
+    if not saved:
+        return None
+    earlier = load_model(saved[0])
+    advice = (
+        f"Repeat its command to resume it, or leave {option('resume', True)} out to start again."
+    )
+    if earlier.sequences_ != sequences:
+        raise InputError(
+            f"The fit in {folder.path} is of other narratives or tokens. {advice}",
+            parameter="resume",
+        )
+    for name, value in earlier.get_params().items():
+        wanted, ours = getattr(model, name), OPTIONS.get(name, name)
+        if wanted < value if name == "n_draws" else name not in _FREE_TO_DIFFER and wanted != value:
+            raise InputError(
+                f"The fit in {folder.path} has {option(ours, value)}, not {wanted}. {advice}",
+                parameter=ours,
+            )
+    return earlier.set_params(n_jobs=model.n_jobs, progress=model.progress)
+
+
+def is_finished(folder: ResultsFolder) -> bool:
+    """Whether the folder holds a whole fit, and no later one that was stopped."""
+    return (folder.path / STUDY).is_file() and not (folder.path / CHECKPOINT).is_file()
+
+
+def sample_in(
+    folder: ResultsFolder, model: InfiniteHMM, sequences: Any, earlier: InfiniteHMM | None
+) -> InfiniteHMM:
+    """Fit `model`, or bring `earlier` up to its draws, with checkpoints in the locked folder."""
+    if earlier is None and (folder.path / CHECKPOINT).is_file():
+        place = folder.set_aside(CHECKPOINT)
+        message = (
+            f"{folder.path} held an unfinished fit. It is now in {place}, where "
+            f"{option('resume', True)} can finish it."
+        )
+        warnings.warn(message, Notice, stacklevel=4)
+    with writing_explained(checkpoint := folder.claim(CHECKPOINT)):
+        if earlier is None:
+            return model.fit(sequences, checkpoint=checkpoint)
+        return earlier.resume(model.n_draws - earlier.n_draws, checkpoint=checkpoint)

@@ -1,0 +1,152 @@
+"""The files of a fit's folder: what is written, and how it is read back."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import ihmm
+from narratives.comparison.transitions import Comparison
+from narratives.data.corpus import Corpus
+from narratives.errors import DamagedFileError, StorageError
+from narratives.messages import option
+from narratives.patterns.model import sequences_of
+from narratives.patterns.refusals import refusals_as_input_errors
+from narratives.patterns.results import Results
+from narratives.plots.style import FORMATS
+from narratives.report.figures import draw_all, file_stem
+from narratives.report.page import REPORT
+from narratives.report.patterns import study_page
+from narratives.results.saving import FIGURES, result_files
+from narratives.storage.columns import from_columns, to_columns
+from narratives.storage.folder import Files, ResultsFolder
+from narratives.storage.records import reading_explained, reading_record, write_record
+from narratives.tokens import Tokenizer
+from narratives.tokens.offsets import with_offsets
+
+MODEL, CHECKPOINT = "model.nc", "checkpoint.nc"
+CORPUS, TOKENIZER, STUDY = "corpus.json", "tokenizer.json", "study.json"
+COMPARISONS = "comparisons.json"
+TRANSCRIPTS = "simulated.csv"  # The demo's input, which outlives any one fit of it.
+TABLES = ("patterns", "transitions", "tokens")
+FILES = (MODEL, REPORT, CORPUS, TOKENIZER, STUDY, *(f"{table}.csv" for table in TABLES))
+
+Comparisons = Mapping[str, Comparison]
+
+
+def fit_folder(path: Any) -> ResultsFolder:
+    return ResultsFolder(Path(path), "fit")
+
+
+def write_study(
+    folder: ResultsFolder, results: Results, comparisons: Comparisons, figures: str | None
+) -> None:
+    """Save the whole study in place of any earlier one."""
+    record = {name: getattr(results, name) for name in ("detail", "software", "names")}
+    record["tokens"] = to_columns(results.tokens)
+    older = folder.check(FILES)
+    files = {
+        MODEL: partial(_save_model, results.model),
+        CORPUS: results.corpus.save,
+        TOKENIZER: results.tokenizer.save,
+        STUDY: partial(write_record, kind="study", content=record),
+        **{f"{table}.csv": getattr(results, table) for table in TABLES},
+        **_report_files(results, comparisons, comparisons, figures, older),
+    }
+    folder.save(files, kept=[TRANSCRIPTS], expendable=[CHECKPOINT, *_derived(older)])
+
+
+def write_report(
+    folder: ResultsFolder,
+    results: Results,
+    comparisons: Comparisons,
+    new: Iterable[str],
+    figures: str | None,
+) -> None:
+    """Bring the report of a saved study up to date, and write the tables of `new` comparisons."""
+    older = folder.check()
+    files = _report_files(results, comparisons, new, figures, older)
+    kept = [name for name in older if not name.startswith(FIGURES)]
+    folder.save(files, kept=kept, expendable=[COMPARISONS, *_derived(older)])
+
+
+def check_finished(folder: Path) -> None:
+    """Refuse a folder without a finished fit."""
+    if (folder / STUDY).is_file():
+        return
+    if (folder / CHECKPOINT).is_file():
+        again = f"Repeat its command with {option('resume', True)}."
+        raise StorageError(folder, f"holds a fit that is not finished. {again}")
+    if (folder / CORPUS).is_file():
+        raise DamagedFileError(folder / STUDY, "is missing. Restore it from a copy, or fit again.")
+    raise StorageError(folder, "holds no fit. Give the folder that `narratives fit` wrote.")
+
+
+def read_study(folder: Path) -> dict[str, Any]:
+    """The fields of a `Study`."""
+    check_finished(folder)
+    model, corpus = load_model(folder / MODEL), Corpus.load(folder / CORPUS)
+    tokenizer, comparisons = Tokenizer.load(folder / TOKENIZER), _read_comparisons(folder)
+    with reading_record(folder / STUDY, "study") as record:
+        tokens, names = from_columns(record["tokens"]), list(record["names"])
+        same = model.sequences_ == sequences_of(tokens, corpus.narratives.index)
+        same &= all(len(c.table) == len(names) ** 2 for c in comparisons.values())
+        if not same or len(names) != model.n_states_:
+            raise DamagedFileError(folder, "holds files that are not all from one fit. Fit again.")
+        return {
+            "model": model,
+            "corpus": corpus,
+            "tokenizer": tokenizer,
+            "tokens": with_offsets(tokens, corpus),
+            "names": names,
+            "detail": record["detail"],
+            "software": record["software"],
+            "comparisons": comparisons,
+        }
+
+
+def load_model(path: Path) -> ihmm.InfiniteHMM:
+    with reading_explained(path), refusals_as_input_errors():
+        return ihmm.load(path)
+
+
+def _save_model(model: ihmm.InfiniteHMM, path: Path) -> None:
+    with refusals_as_input_errors():
+        model.save(path)
+
+
+def _report_files(
+    results: Results,
+    comparisons: Comparisons,
+    tabled: Iterable[str],
+    figures: str | None,
+    older: Iterable[str],
+) -> Files:
+    """Figures among the `older` files are drawn again in their formats, so that none goes stale."""
+    labels = results.corpus.narratives
+    tables = {f"compare-{file_stem(by, labels)}": comparisons[by].table for by in tabled}
+    drawn = draw_all(results, comparisons.values())
+    wanted = {figures, *(PurePosixPath(name).suffix[1:] for name in _derived(older))}
+    files = result_files(
+        tables,
+        study_page(results, comparisons.values(), drawn),
+        {name: one.figure for name, one in drawn.items()},
+        [format for format in FORMATS if format in wanted],
+    )
+    if not comparisons:
+        return files
+    record = {"comparisons": [comparison.to_record() for comparison in comparisons.values()]}
+    return {**files, COMPARISONS: partial(write_record, kind="list of comparisons", content=record)}
+
+
+def _derived(names: Iterable[str]) -> list[str]:
+    """The files that only show what the others hold."""
+    return [name for name in names if name == REPORT or name.startswith(FIGURES)]
+
+
+def _read_comparisons(folder: Path) -> dict[str, Comparison]:
+    if not (folder / COMPARISONS).is_file():
+        return {}
+    with reading_record(folder / COMPARISONS, "list of comparisons") as record:
+        comparisons = map(Comparison.from_record, record["comparisons"])
+        return {comparison.groups.column: comparison for comparison in comparisons}

@@ -1,0 +1,14 @@
+"""The newest format of each kind of file. Every older one is read too.
+
+A number goes up when an older release would misread the file. A file is written in the oldest
+format that holds its content, so that colleagues need not all upgrade at once.
+"""
+
+NEWEST = {
+    "classifier": 1,
+    "corpus": 1,
+    "list of comparisons": 1,
+    "list of results": 1,
+    "study": 1,
+    "tokenizer": 1,
+}
