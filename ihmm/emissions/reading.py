@@ -42,6 +42,13 @@ def read_like(training: Steps, sequences: Iterable[Any]) -> Steps:
 
 
 def _columns(emissions: Emissions, sequences: Iterable[Any]) -> tuple[list[Column], np.ndarray]:
+    if isinstance(emissions, Gaussian) and getattr(sequences, "ndim", None) == 2:
+        raise ParameterError(
+            "sequences",
+            "is one table, but must be a list of them, each steps by columns. For one sequence, "
+            "pass [X]; for several, np.split(X, np.cumsum(lengths)[:-1]); and if each row is a "
+            "sequence of single numbers, list(X).",
+        )
     flat: list[Any] = []
     ends = [0]
     for steps in each_sequence(sequences, "steps"):

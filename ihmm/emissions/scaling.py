@@ -16,7 +16,7 @@ MOST_POINTS = 5000  # that are clustered
 MOST_CLUSTERS = 24
 LLOYD_ROUNDS = 4
 FINEST = 1e-4  # of a column's range: the least spread, for points that repeat exactly
-NARROWING = 4.0  # A cluster may hide several states, so a state has this much less volume.
+NARROWING = 2.0  # A cluster may hide several states, so a state has this much less volume.
 
 
 def complete(family: Gaussian, points: np.ndarray) -> tuple[Gaussian, np.ndarray]:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from ihmm import limits
 from ihmm.emissions import scaling
 from ihmm.emissions.gaussian import Gaussian, read_values
 from ihmm.emissions.units import Units
@@ -169,6 +170,7 @@ class VectorSteps:
         return logs
 
     def simulate(self, bells: Bells, states: np.ndarray, rng: Generator) -> np.ndarray:
+        limits.check_entries(len(states) * self.values.shape[1], "lengths")
         points = rng.standard_normal((len(states), *bells.means.shape[1:]))
         for k, root in enumerate(np.linalg.cholesky(bells.spreads)):
             points[states == k] = bells.means[k] + (root @ points[states == k][..., None])[..., 0]

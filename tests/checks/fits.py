@@ -11,7 +11,6 @@ ARRAYS = [
     "startprob_",
     "transmat_",
     "transmat_interval_",
-    "emissionprob_",
     "stability_",
     "matched_draws_",
 ]
@@ -23,7 +22,8 @@ def quick_fit(sequences, **arguments):
 
 
 def assert_same_fit(first, second):
-    assert first.sequences_ == second.sequences_
+    np.testing.assert_equal(first.sequences_, second.sequences_)
+    np.testing.assert_equal(first.emissions_, second.emissions_)
     assert first.trace_.identical(second.trace_)
     for name in ARRAYS:
         np.testing.assert_array_equal(getattr(first, name), getattr(second, name), name)

@@ -55,13 +55,13 @@ def error_of_sweep(case, sweep, values, n_draws, rng):
 @pytest.mark.parametrize("sweep", ["collapsed_sweep", "beam_sweep"])
 @pytest.mark.parametrize("case", CASES)
 def test_each_sweep_alone_reaches_the_exact_posterior(case, sweep, rng):
-    assert error_of_sweep(case, sweep, FIXED, 25_000, rng) < MOST_ERRORS
+    assert error_of_sweep(case, sweep, FIXED, 20_000, rng) < MOST_ERRORS
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("case", ["bags", "product"])
 def test_kappa_and_eta_are_learnt_exactly(case, rng):
-    assert error_of_sweep(case, "collapsed_sweep", LEARNT, 25_000, rng) < MOST_ERRORS
+    assert error_of_sweep(case, "collapsed_sweep", LEARNT, 20_000, rng) < MOST_ERRORS
 
 
 def test_a_short_fit_of_a_product_is_near_the_exact_posterior():

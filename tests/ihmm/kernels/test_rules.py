@@ -1,5 +1,8 @@
 import importlib
+import os
 import pkgutil
+import subprocess
+import sys
 
 from numba.extending import is_jitted
 
@@ -19,3 +22,9 @@ def test_kernels_are_cached_free_of_the_gil_and_call_no_kernel_of_another_file()
         assert kernel.py_func.__module__ == name
         assert kernel.targetoptions["nogil"]
         assert kernel.stats.cache_path
+
+
+def test_the_package_and_its_kernels_import_with_the_compiler_off():
+    code = "import ihmm; print(type(ihmm.kernels.steps.resample_steps).__name__)"
+    off = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=off, text=True) == "function\n"
