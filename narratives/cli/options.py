@@ -1,17 +1,28 @@
 """The options that several commands share."""
 
 import shlex
-from dataclasses import asdict
-from typing import Annotated, Any, Literal
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Group, Parameter
 
 from narratives.options import FitOptions, TokenOptions
 from narratives.readers import ReadOptions
 
+if TYPE_CHECKING:
+    _Reading = ReadOptions
+else:
+
+    @dataclass(frozen=True, kw_only=True)
+    class _Reading(ReadOptions):
+        __doc__ = ReadOptions.__doc__
+        # A list such as -98,-99 would otherwise be taken for a flag.
+        missing: Annotated[list[str] | None, Parameter(allow_leading_hyphen=True)] = None
+
+
 Tokens = Annotated[TokenOptions | None, Parameter(name="*", group=Group("Tokens", sort_key=1))]
 Fitting = Annotated[FitOptions | None, Parameter(name="*", group=Group("Fitting", sort_key=2))]
-Reading = Annotated[ReadOptions | None, Parameter(name="*", group=Group("Reading", sort_key=3))]
+Reading = Annotated[_Reading | None, Parameter(name="*", group=Group("Reading", sort_key=3))]
 Format = Literal["pdf", "svg", "png"] | None
 _OTHER_NAMES = {"cases": "case", "semantic_types": "semantic_type"}
 

@@ -1,5 +1,6 @@
 """What a user can say about how to read their files."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -26,6 +27,8 @@ class ReadOptions:
             first matches, and the match is dropped too.
         encoding: The encoding of text files that are not UTF-8, UTF-16 or Windows-1252.
         decimal: The decimal mark, for numbers such as 1,234 that can be read in two ways.
+        missing: Further values that mean "missing" in a table, such as -99. Give several with
+            commas between them, or repeat the option.
     """
 
     id_column: str | None = None
@@ -40,3 +43,11 @@ class ReadOptions:
     cut_at: str | None = None
     encoding: str | None = None
     decimal: Literal["point", "comma"] | None = None
+    missing: list[str] | None = None
+
+    @property
+    def missing_values(self) -> list[str]:
+        """Each value of `missing`, which from Python may also be one text or hold numbers."""
+        given: object = self.missing if self.missing is not None else []
+        several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        return [value for one in several for part in str(one).split(",") if (value := part.strip())]

@@ -4,12 +4,23 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from narratives.data.segments import PREFILLED
 from narratives.errors import InputError
 from narratives.messages import option, some
-from narratives.tables.columns import TOKEN_NAMES, chosen_columns, column_named, plain
+from narratives.tables.columns import (
+    NAMES,
+    TOKEN_NAMES,
+    chosen_columns,
+    column_named,
+    person_column,
+    plain,
+)
 from narratives.tables.context import Context
 from narratives.tables.numbers import to_seconds
+from narratives.tables.redcap import layout_columns, record_column
 from narratives.tables.table import NotATable, Table
+
+_RESERVED = {*NAMES, "ends_sentence", PREFILLED} - {"rater"}
 
 
 class Roles(NamedTuple):
@@ -58,9 +69,34 @@ def find_roles(table: Table, context: Context) -> Roles:
     return Roles(wanted["id"] or ([named_id] if named_id else []), found)
 
 
+def label_name(name: str) -> str:
+    """The name under which a column is kept: never one that our own tables give a meaning."""
+    return f"{name}_label" if name in _RESERVED else name
+
+
+def offer_speaker(table: Table, found: dict[str, str], context: Context) -> None:
+    """Point out a column such as "physician" in a table that has no speaker."""
+    options = context.options
+    person = person_column(name for name in table.cells if name not in found.values())
+    if not person or "speaker" in found or "<speaker>" in (options.name_pattern or ""):
+        return
+    offer = f"If '{person}' names who spoke, give {option('speaker_column', person)}"
+    if options.only_speaker is not None and not context.in_folder:
+        raise InputError(
+            f"{table.source} has no speaker column. {offer}.", parameter="speaker_column"
+        )
+    context.note(
+        f"There is no speaker column in {{some}}. {offer}, so that one person's narratives are not "
+        "taken to be independent.",
+        [table.source],
+    )
+
+
 def find_ids(table: Table, roles: Roles, name: str, context: Context) -> pd.Series | None:
     """The id of each row; None if each row is a narrative that has no id."""
     if not roles.id:
+        if (records := _record_ids(table, context)) is not None:
+            return records
         whole_file = _is_one_narrative(table, roles.columns, context)
         return pd.Series(name, index=table.cells.index, dtype=object) if whole_file else None
     for column in roles.id:
@@ -86,10 +122,30 @@ def find_ids(table: Table, roles: Roles, name: str, context: Context) -> pd.Seri
     return ids
 
 
+def _record_ids(table: Table, context: Context) -> pd.Series | None:
+    """The ids of a REDCap export: the record, with its event and repeat if it has several texts."""
+    cells, record = table.cells, record_column(table.cells)
+    if not record or (cells[record] == "").any():
+        return None
+    if cells[record].is_unique:
+        return cells[record]
+    parts = [cells[name] for name in layout_columns(cells) if cells[name].nunique() > 1]
+    joined = ["_".join(filter(None, row)) for row in zip(cells[record], *parts, strict=True)]
+    ids = pd.Series(joined, cells.index, dtype=object)
+    if not ids.is_unique:
+        return None
+    context.note(
+        "Records with text in several events or repeats have a narrative for each: {some}. To "
+        f"join them, give {option('id_column', record)}.",
+        ids[cells[record].duplicated(keep=False)],
+    )
+    return ids
+
+
 def _check_text(table: Table, found: dict[str, str]) -> None:
     """Refuse a column that has the name of a role but not its content."""
     top = table.cells.head(1000)
-    words = {name: column.str.split().str.len().mean() for name, column in top.items()}
+    words = {name: len(" ".join(column).split()) / len(top) for name, column in top.items()}
     text = found["text"]
     if "concept" in found:
         if "negated" not in found and words[text] > 6:

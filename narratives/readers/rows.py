@@ -1,5 +1,7 @@
 """Turn a table with a row for each narrative, utterance, token or concept into a corpus."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -7,10 +9,14 @@ from narratives.data.corpus import Corpus
 from narratives.data.segments import PREFILLED, are_tokens, segment_frame
 from narratives.messages import option
 from narratives.readers.audited import is_audited, split_audited
-from narratives.readers.roles import find_ids, find_roles
-from narratives.tables.columns import TOKEN_NAMES, label_name, plain
+from narratives.readers.order import is_order, spoken_order
+from narratives.readers.roles import find_ids, find_roles, label_name, offer_speaker
+from narratives.readers.times import read_times
+from narratives.tables.columns import TOKEN_NAMES, plain
 from narratives.tables.context import Context
-from narratives.tables.numbers import MISSING, to_label, to_seconds
+from narratives.tables.missing import MISSING, blanked
+from narratives.tables.numbers import to_label
+from narratives.tables.redcap import rows_with
 from narratives.tables.table import Table
 
 _YES = ("1", "1.0", "true", "t", "yes", "y", "x", "negated", "wahr", "vrai", "verdadero")
@@ -23,22 +29,31 @@ def to_corpus(table: Table, name: str, context: Context) -> tuple[Corpus, bool]:
     if is_audited(table.cells) and not context.options.text_column:
         table, prefilled = split_audited(table)
     roles = find_roles(table, context)
-    found, cells = dict(roles.columns), table.cells
+    found = dict(roles.columns)
+    offer_speaker(table, found, context)
+    table = _less_missing(table, roles.id, found, context)
+    table = rows_with(table, found.get("concept") or found["text"], context)
+    cells = table.cells
     ids = find_ids(table, roles, name, context)
     numbered = ids is None
     if ids is None:
         prefix = f"{name}-" if context.in_folder else ""
         ids = pd.Series([f"{prefix}{n + 1}" for n in range(len(cells))], cells.index, dtype=object)
     codes, names = pd.factorize(ids)
-    if "position" in found and not _is_order(cells[found["position"]], codes, "concept" in found):
-        del found["position"]
+    if "position" in found and "concept" not in found:
+        positions = cells[found["position"]]
+        if not is_order(positions) or not _first_values(positions, codes)[1].any():
+            del found["position"]
 
-    segments = _segments(table, found, ids, context)
+    segments = _segments(table, found, ids, codes, context)
     if prefilled is not None:
         segments[PREFILLED] = pd.Series(prefilled, dtype=str)
     narratives = pd.DataFrame(index=pd.Index(names, name="id", dtype=str))
     for role in ("case", "speaker"):
-        column = cells[found[role]] if role in found else pd.Series("", cells.index, dtype=object)
+        if role not in found:
+            narratives[role] = pd.Series("", narratives.index, dtype=str)
+            continue
+        column = cells[found[role]]
         first, differs = _first_values(column, codes)
         if role == "case" and differs.any():
             raise _two_cases(table, ids, column, differs)
@@ -58,13 +73,38 @@ def to_corpus(table: Table, name: str, context: Context) -> tuple[Corpus, bool]:
             narratives[label_name(other)] = to_label(table, first, context).to_numpy()
 
     _note_doubts(table, found, codes, narratives.index, context)
-    order = _spoken_order(table, found, codes, segments["start"].to_numpy(), context)
-    said = (cells[found.get("concept") or found["text"]] != "").to_numpy()
+    said = _said(table, found.get("concept") or found["text"], codes)
+    order = spoken_order(table, found, codes, said, segments["start"].to_numpy(), context)
     return Corpus(narratives, segments.iloc[order[said[order]]]), numbered
 
 
+def _less_missing(table: Table, ids: list[str], found: dict[str, str], context: Context) -> Table:
+    """The table with the user's missing values blank, but for ids and single spoken words."""
+    if not context.options.missing_values:
+        return table
+    spared = [*ids, found.get("concept")]
+    if "text" in found and _has_tokens(table.cells[found["text"]]):
+        spared.append(found["text"])
+    columns = {
+        name: blanked(cells, context, counts_too=name not in found.values())
+        for name, cells in table.cells.items()
+        if name not in spared
+    }
+    return replace(table, cells=table.cells.assign(**columns))
+
+
+def _has_tokens(texts: pd.Series, ids_repeat: bool = True) -> bool:
+    return plain(str(texts.name)) in TOKEN_NAMES or (ids_repeat and are_tokens(texts.tolist()))
+
+
+def _said(table: Table, column: str, codes: np.ndarray) -> np.ndarray:
+    """Which rows hold speech. Text that is merged over rows of one narrative was said once."""
+    copies = table.cells.index.isin(table.copies.get(column, []))
+    return (table.cells[column].to_numpy() != "") & ~(copies & (np.diff(codes, prepend=-1) == 0))
+
+
 def _segments(
-    table: Table, found: dict[str, str], ids: pd.Series, context: Context
+    table: Table, found: dict[str, str], ids: pd.Series, codes: np.ndarray, context: Context
 ) -> pd.DataFrame:
     """One segment a row, in the order of the file."""
     cells = table.cells
@@ -77,31 +117,18 @@ def _segments(
         columns["unit"] = np.where(cells[found["unit"]].isin(MISSING), "", columns["unit"])
     if "negated" in found:
         columns["negated"] = _negated(table, cells[found["negated"]])
-    for role in ("start", "end"):
-        if role in found:
-            per_second = 1000 if plain(found[role]).endswith("ms") else 1
-            columns[role] = to_seconds(table, cells[found[role]], context) / per_second
-    tokens = "concept" not in found and (
-        plain(found["text"]) in TOKEN_NAMES or (not ids.is_unique and are_tokens(columns["text"]))
+    # In our own table, a concept from a timed utterance lasts as long as the utterance.
+    words = None if is_audited(cells) else found.get("concept") or found["text"]
+    columns |= read_times(table, found, codes, words, context)
+    tokens = "concept" not in found and _has_tokens(
+        cells[found["text"]], codes.max() + 1 < len(ids)
     )
     if tokens and any(broken := ["\n" in text for text in columns["text"]]):
         raise table.error(
             cells.index[broken.index(True)],
             'a token runs over several lines, as after a stray ". Delete the quote, or write """".',
         )
-    segments = segment_frame(len(cells), id=ids.to_numpy(), ends_sentence=not tokens, **columns)
-    lengths = segments["end"] - segments["start"]
-    if (lengths < 0).any():
-        raise table.error(cells.index[(lengths < 0).argmax()], "it ends before it starts.")
-    # In our own table, a concept from a timed utterance lasts as long as the utterance.
-    brief = tokens or ("concept" in found and not is_audited(cells))
-    if brief and lengths.notna().any() and lengths.median() > 4:
-        context.note(
-            "Read as seconds, the times in {some} make a word last too long. Call the columns "
-            "start_ms and end_ms if they are milliseconds, or delete them if they are not times.",
-            [table.source],
-        )
-    return segments
+    return segment_frame(len(cells), id=ids.to_numpy(), ends_sentence=not tokens, **columns)
 
 
 def _negated(table: Table, cells: pd.Series) -> np.ndarray:
@@ -134,59 +161,6 @@ def _two_cases(table: Table, ids: pd.Series, cases: pd.Series, differs: np.ndarr
         f"Rows that share an id are one narrative: correct the id, or give {option('id_column')}, "
         f"as in {option('id_column', 'speaker+case')}.",
     )
-
-
-def _is_order(cells: pd.Series, codes: np.ndarray, concepts: bool) -> bool:
-    """Whether a column called position counts rows, rather than naming, say, a job."""
-    counts = all(cell in MISSING or not np.isnan(_as_count(cell)) for cell in cells.unique())
-    return concepts or (counts and bool(_first_values(cells, codes)[1].any()))
-
-
-def _as_count(cell: str) -> float:
-    """A position, which may be 2.5 for a row put between two others; NaN if it is no number."""
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return np.nan
-
-
-def _spoken_order(
-    table: Table, found: dict[str, str], codes: np.ndarray, starts: np.ndarray, context: Context
-) -> np.ndarray:
-    """The rows grouped by narrative, and sorted by position or time where they are out of order."""
-    order = np.argsort(codes, kind="stable")
-    keys = {}
-    if "position" in found:
-        keys["position"] = table.cells[found["position"]].map(_as_count).to_numpy(dtype=float)
-    keys["start"] = starts
-    said = (table.cells[found.get("concept") or found["text"]] != "").to_numpy()
-    unsettled = np.ones(codes.max() + 1, dtype=bool)
-    faults: dict[int, tuple[int, str]] = {}
-    for role, key in keys.items():
-        known = order[said[order] & ~np.isnan(key[order])]
-        backwards = known[1:][(np.diff(key[known]) < 0) & (np.diff(codes[known]) == 0)]
-        # A key can sort a narrative only if every row has one; positions must not repeat either.
-        usable = np.ones_like(unsettled)
-        usable[codes[said & np.isnan(key)]] = False
-        if role == "position":
-            repeated = pd.DataFrame({"code": codes[known], "key": key[known]}).duplicated()
-            usable[codes[known[repeated.to_numpy()]]] = False
-        for row in backwards[(unsettled & ~usable)[codes[backwards]]]:
-            faults.setdefault(codes[row], (row, found[role]))
-        settled = unsettled & usable
-        if settled[codes[backwards]].any():
-            order = order[np.lexsort((np.where(settled[codes], key, 0)[order], codes[order]))]
-            context.note("Rows were out of order, and were sorted by {some}.", [found[role]])
-        unsettled &= ~usable
-    for code, (row, column) in faults.items():
-        if unsettled[code]:
-            raise table.error(
-                table.cells.index[row],
-                f"the rows of this narrative are not in the order of '{column}', which is blank "
-                "or repeats in some of them. Give each row its own value, or put the rows in "
-                "spoken order and delete that column.",
-            )
-    return order
 
 
 def _note_doubts(

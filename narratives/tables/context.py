@@ -16,18 +16,20 @@ class Context:
     Attributes:
         options: The user's options.
         in_folder: Whether the input is a folder.
+        expected: Further names that mark a row as a table's header.
         notes: The places that each message is about. Holding them back until the end gives one
             warning for a thousand files.
     """
 
     options: ReadOptions
     in_folder: bool = False
+    expected: tuple[str, ...] = ()
     notes: dict[str, dict[str, None]] = field(default_factory=dict)
 
     def note(self, message: str, places: Iterable[str]) -> None:
         """Report `places`, if any. In the message, {n} is their number and {some} the first few."""
-        for place in places:
-            self.notes.setdefault(message, {})[place] = None
+        if found := dict.fromkeys(places):
+            self.notes.setdefault(message, {}).update(found)
 
     def warn(self) -> None:
         """Issue one warning for each message, as from the caller of `read_corpus`."""

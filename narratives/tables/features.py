@@ -1,5 +1,8 @@
 """A second table of numbers about the narratives, such as measures of gaze."""
 
+from collections.abc import Sequence
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 
@@ -8,18 +11,26 @@ from narratives.errors import InputError
 from narratives.messages import option, some
 from narratives.options import ReadOptions
 from narratives.tables.context import Context
-from narratives.tables.joining import choose_keys, key_columns, narrative_keys, pair_rows
-from narratives.tables.numbers import MISSING, is_number, to_label
-from narratives.tables.opening import Source, read_table
+from narratives.tables.joining import choose_keys, key_columns, key_names, narrative_keys, pair_rows
+from narratives.tables.numerals import numbers_among
+from narratives.tables.opening import Source
+from narratives.tables.redcap import layout_columns, record_column
 from narratives.tables.table import Table
+from narratives.tables.typed import read_typed
 
 
 def read_features(source: Source, corpus: Corpus, options: ReadOptions) -> pd.DataFrame:
     """Nonnegative numbers, indexed like the narratives; all NaN for one that the table lacks."""
     context = Context(options)
-    table = read_table(source, context)
-    given, used = key_columns(table, context)
+    name = "the DataFrame" if isinstance(source, pd.DataFrame) else str(source)
+
+    def no_measures(header: Sequence[str]) -> list[str]:
+        keys = [*key_names(header, name, context).values(), layout_columns(header)]
+        return [*chain.from_iterable(keys), record_column(header) or ""]
+
+    table = read_typed(source, context, no_measures)
     known = narrative_keys(corpus)
+    given, _ = key_columns(table, known, context)
     keys = choose_keys(table, list(given), known, corpus.numbered, option("with_"))
     named = given.loc[(given[keys] != "").all(axis=1), keys]
     if (repeated := named.duplicated()).any():
@@ -35,9 +46,10 @@ def read_features(source: Source, corpus: Corpus, options: ReadOptions) -> pd.Da
             "they say.",
             [f"{table.source} (joined by {' and '.join(keys)})"],
         )
-    numbers = _numbers(table, [name for name in table.cells if name not in used], context)
-    ids = corpus.narratives.index
-    features = numbers.loc[pairs["row"]].set_axis(ids[pairs["narrative"]]).reindex(ids)
+    measures = table.cells.columns.difference(no_measures(list(table.cells)), sort=False)
+    numbers = _numbers(table, list(measures), context)
+    features = numbers.loc[pairs["row"]].set_axis(pairs["narrative"]).reindex(known.index)
+    features.index = corpus.narratives.index
     if not (features > 0).any(axis=None):
         raise InputError(f"{table.source} holds only zeros and blanks for these narratives.")
     context.warn()
@@ -47,19 +59,20 @@ def read_features(source: Source, corpus: Corpus, options: ReadOptions) -> pd.Da
 def _numbers(table: Table, names: list[str], context: Context) -> pd.DataFrame:
     columns = {}
     for name in names:
-        cells = table.cells[name]
-        values = to_label(table, cells, context)
+        values = table.cells[name]
         # The row numbers that pandas and R write have no heading.
         counts_rows = name == "column 1" and values.dtype.kind == "i" and values.diff().min() > 0
         if values.dtype.kind in "if" and values.notna().any() and not counts_rows:
             columns[name] = values.astype(float)
             continue
-        filled = cells[~cells.isin(MISSING)]
-        numeric = filled.map(is_number).astype(bool)
+        filled = values.dropna().astype(str)
+        numeric = filled.isin(numbers_among(filled.unique().tolist()))
         if len(filled) / 2 <= numeric.sum() < len(filled):
             row = numeric.idxmin()
             raise table.error(
-                row, f"'{cells[row]}' in the column '{name}' is not a number. Correct it."
+                row,
+                f"'{filled[row]}' in the column '{name}' is not a number. Correct it, or name "
+                f"it with {option('missing')}.",
             )
         context.note(
             f"Columns of {option('with_')} that hold no measure are left out ({{n}}): {{some}}.",
@@ -71,7 +84,8 @@ def _numbers(table: Table, names: list[str], context: Context) -> pd.DataFrame:
     blank = numbers.isna()
     faults = {
         "is negative or infinite. Topics add up amounts: give counts, durations or shares, not "
-        "centred scores.": (numbers < 0) | np.isinf(numbers),
+        f"centred scores. Name a code such as -99 with {option('missing')}.": (numbers < 0)
+        | np.isinf(numbers),
         "is blank. Write 0 if there was none of it, or empty the whole row if nothing was "
         "measured.": blank[~blank.all(axis=1)],
     }

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import unicodedata
 import zipfile
 import zlib
@@ -13,8 +14,12 @@ from narratives.errors import InputError, OptionError
 from narratives.messages import option
 
 MAX_BYTES = 500_000_000
-TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
+TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".sav", ".zsav", ".dta")
 SUFFIXES = (*TABLES, ".textgrid", ".txt", ".docx", ".vtt", ".srt", ".cha")
+# Beside NULs: UTF-16 or UTF-32 with no byte order mark, or the control codes of a binary file.
+_NOT_TEXT = re.compile(r"(?:[^\0]\0{1,3}){4}|[\x01-\x08]")
+_HOLE = re.compile(r"\w\0+\w|\0{512}")  # Other NULs pad a field or the file.
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def suffix_of(path: Path) -> str:
@@ -62,19 +67,32 @@ def read_text(path: Path, encoding: str | None) -> str:
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10.0, preemptive_behaviour=False
     ):
         text = str(min(matches, key=lambda match: match.encoding == "cp1252"))
-    if text is None or "\0" in text:
+    if text is None or ("\0" in text and _NOT_TEXT.search(text)):
         raise InputError(
             f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as "
             f"UTF-8, or name its encoding with {option('encoding')}.",
             parameter="encoding",
         )
+    if "\0" in text and (hole := _HOLE.search(text.rstrip("\0"))):
+        line = tidy(text[: hole.start()]).count("\n") + 1
+        raise InputError(
+            f"{path}, line {line}: there are NUL characters (bytes of zero) in the text, as a "
+            "crash leaves where something was lost. Delete them in an editor, or use another copy."
+        )
     return tidy(text)
 
 
 def tidy(text: str) -> str:
-    """Even out what a reader cannot see: line ends, no-break spaces and how accents are stored."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
-    return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+    """Even out what a reader cannot see: line ends, padding, and how accents are stored."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\u00a0", " ")
+    text = text.replace("\0", "").replace("\ufeff", "")
+    if text.isascii():
+        return text
+    if _SURROGATE.search(text):  # half of an emoji, which no file could be saved with
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return unicodedata.normalize("NFC", text)
 
 
 def read_office(path: Path) -> io.BytesIO:

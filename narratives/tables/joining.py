@@ -1,18 +1,22 @@
 """Match the rows of another table to the narratives, by id or by speaker and case."""
 
 import re
+from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError
 from narratives.messages import option, some
-from narratives.tables.columns import chosen_columns, column_named
+from narratives.tables.columns import chosen_columns, column_named, person_column
 from narratives.tables.context import Context
 from narratives.tables.files import SUFFIXES
+from narratives.tables.redcap import record_column
 from narratives.tables.table import Table
 
-_ENDING = re.compile(rf"({'|'.join(map(re.escape, SUFFIXES))})(\.gz)?$")
+_ENDING = re.compile(rf"({'|'.join(map(re.escape, SUFFIXES))})(\.gz)?(?=\0|\Z)")
+_LEADING_ZEROS = re.compile(r"0(?<![\d.]0)0*(?=\d)")
 
 
 def narrative_keys(corpus: Corpus) -> pd.DataFrame:
@@ -20,19 +24,45 @@ def narrative_keys(corpus: Corpus) -> pd.DataFrame:
     return corpus.narratives.reset_index()[["id", "speaker", "case"]].astype(object)
 
 
-def key_columns(table: Table, context: Context) -> tuple[pd.DataFrame, list[str]]:
+def key_names(header: Sequence[str], source: str, context: Context) -> dict[str, list[str]]:
+    """The columns that make up the id, the speaker and the case, as far as a header has them."""
+    named = {
+        role: chosen_columns(role, header, context.options)
+        or [name for name in [column_named(role, header, source)] if name]
+        for role in ("id", "speaker", "case")
+    }
+    return {role: names for role, names in named.items() if names}
+
+
+def key_columns(
+    table: Table, known: pd.DataFrame, context: Context
+) -> tuple[pd.DataFrame, list[str]]:
     """Each row's id, speaker and case, as far as the table has them, and the columns they took."""
-    header = list(table.cells)
-    given, used = pd.DataFrame(index=table.cells.index), []
-    for role in ("id", "speaker", "case"):
-        names = chosen_columns(role, header, context.options) or [
-            name for name in [column_named(role, header, table.source)] if name
-        ]
-        if names:
-            parts = zip(*(table.cells[name] for name in names), strict=True)
-            given[role] = pd.Series(list(map("_".join, parts)), given.index, dtype=object)
-            used += names
-    return given, used
+    cells = table.cells
+    named = key_names(list(cells), table.source, context)
+    record = record_column(cells)
+    # A record is the narrative, unless speaker and case name it or the ids are of something else.
+    if record and "id" not in named and len(named) < 2 and [record] not in named.values():
+        ids = set(_all_loosely(known["id"].tolist()))
+        if not named or not ids.isdisjoint(_all_loosely(cells[record].tolist())):
+            named = {"id": [record]} | named
+    given = pd.DataFrame(index=cells.index)
+    for role, (first, *rest) in named.items():
+        given[role] = cells[first]
+        for name in rest:
+            given[role] += "_" + cells[name]
+    return given, [name for names in named.values() for name in names]
+
+
+def offer_speaker(table: Table) -> str:
+    """A sentence for a table that has no speaker, if one of its columns may be that."""
+    person = person_column(table.cells)
+    if not person:
+        return ""
+    return (
+        f" If '{person}' names who spoke, call that column speaker or give "
+        f"{option('speaker_column', person)}."
+    )
 
 
 def choose_keys(
@@ -52,6 +82,7 @@ def choose_keys(
         raise InputError(
             f"{table.source} needs a column called id, or columns called speaker and case, to be "
             f"used as {flag}. Its header seems to be {some(table.cells, 20)}."
+            f"{offer_speaker(table)}"
         )
     for key in keys:
         if (known[key] == "").all():
@@ -69,39 +100,54 @@ def pair_rows(
 ) -> pd.DataFrame:
     """Each `narrative` of `known` with each `row` of `given` that has its keys."""
     keys = list(given)
-    rows = pd.DataFrame({key: _respell(given[key], known[key], flag, context) for key in keys})
-    pairs = known[keys].reset_index(names="narrative").merge(rows.reset_index(names="row"), on=keys)
-    pairs = pairs[(pairs[keys] != "").all(axis=1)]
+    ours, theirs = np.zeros(len(known), dtype=int), np.zeros(len(given), dtype=int)
+    named = np.ones(len(known), dtype=bool)
+    for key in keys:
+        codes, names = pd.factorize(known[key].to_numpy())
+        places = _places(given[key], pd.Index(names, dtype=object), flag, context)
+        # A key that no narrative has is a digit that none of them has either.
+        ours, theirs = ours * (len(names) + 1) + codes, theirs * (len(names) + 1) + places
+        named &= (names != "")[codes]
+    narratives = pd.DataFrame({"narrative": known.index, "key": ours})[named]
+    pairs = narratives.merge(pd.DataFrame({"row": given.index, "key": theirs}), on="key")
     _report_unmatched(table, given, known, pairs, context)
-    return pairs
+    return pairs[["narrative", "row"]]
 
 
-def _respell(given: pd.Series, known: pd.Series, flag: str, context: Context) -> pd.Series:
-    """Spell keys as the narratives do, where only one of them can be meant."""
-    exact = set(known)
-    candidates: dict[str, list[str]] = {}
-    for name in exact:
-        for spelling in {loosely(name), loosely(name.rpartition("/")[2])}:
-            candidates.setdefault(spelling, []).append(name)
-    respelt = {
-        name: matches[0]
-        for name in given.unique()
-        if name not in exact and len(matches := candidates.get(loosely(name), [])) == 1
-    }
+def _places(given: pd.Series, known: pd.Index, flag: str, context: Context) -> np.ndarray:
+    """Where each key is in `known`, in any spelling that can mean only one; else past its end."""
+    places = known.get_indexer(given)
+    unknown = places < 0
+    if not unknown.any():
+        return places
+    candidates: dict[str, set[int]] = {}
+    for names in (known.tolist(), [name.rpartition("/")[2] for name in known]):
+        for place, spelling in enumerate(_all_loosely(names)):
+            candidates.setdefault(spelling, set()).add(place)
     # If the table has both 7 and 007, they are two things.
-    present = set(given)
-    respelt = {old: new for old, new in respelt.items() if new not in present}
+    taken = set(places[~unknown].tolist())
+    free = {name: min(found) for name, found in candidates.items() if len(found) == 1}
+    free = {name: place for name, place in free.items() if place not in taken}
+    spelt = given.to_numpy()[unknown]
+    past = len(known)
+    places[unknown] = [free.get(name, past) for name in _all_loosely(spelt.tolist())]
+    matched = places[unknown] < past
     context.note(
         f"Keys in {flag} were matched in spite of letter case, leading zeros, a folder or a file "
         "ending ({n}): {some}.",
-        [f"{old} to {new}" for old, new in respelt.items()],
+        map("{} to {}".format, spelt[matched], known[places[unknown][matched]]),
     )
-    return given.map(lambda name: respelt.get(name, name)).astype(object)
+    return places
 
 
 def loosely(name: str) -> str:
     """A key less its letter case, leading zeros and file ending."""
-    return re.sub(r"(?<![\d.])0+(?=\d)", "", _ENDING.sub("", name.casefold()))
+    return _LEADING_ZEROS.sub("", _ENDING.sub("", name.casefold()))
+
+
+def _all_loosely(names: list[str]) -> list[str]:
+    together = loosely("\0".join(names)).split("\0")
+    return together if len(together) == len(names) else list(map(loosely, names))
 
 
 def _report_unmatched(
@@ -114,12 +160,13 @@ def _report_unmatched(
             f"{some(map(' '.join, given.to_numpy()), 3) or 'no rows'}, and the narratives have "
             f"{some(map(' '.join, known[keys].to_numpy()), 3)}."
         )
-    spare = given.drop(pairs["row"].unique())
+    spare = given[~given.index.isin(pairs["row"])]
+    spelt = map(" ".join, zip(*(spare[key].tolist() for key in keys), strict=True))
     context.note(
         f"Rows of {table.source} that match no narrative ({{n}}): {{some}}.",
-        [f"row {row} ({' '.join(key)})" for row, *key in spare.itertuples()],
+        [f"row {row} ({key})" for row, key in zip(spare.index.tolist(), spelt, strict=True)],
     )
     context.note(
         f"Narratives with no row in {table.source} ({{n}}): {{some}}.",
-        known["id"].drop(pairs["narrative"].unique()),
+        known["id"][~known.index.isin(pairs["narrative"])].tolist(),
     )

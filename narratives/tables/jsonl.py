@@ -31,7 +31,7 @@ def _record(line: str, place: str, options: ReadOptions) -> dict[str, str]:
         raise InputError(f"{place}: not valid JSON. Write one whole object a line.") from error
     if not isinstance(record, dict):
         raise InputError(f'{place}: not an object such as {{"id": "n1", "text": "..."}}.')
-    cells = {key.strip().lower(): _cell(value) for key, value in record.items()}
+    cells = {tidy(key).strip().lower(): _cell(value) for key, value in record.items()}
     if len(cells) < len(record):
         raise InputError(f"{place}: two keys differ only in letter case. Rename one.")
     for key, value in record.items():
@@ -43,4 +43,4 @@ def _record(line: str, place: str, options: ReadOptions) -> dict[str, str]:
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return tidy(value)
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else tidy(json.dumps(value, ensure_ascii=False))

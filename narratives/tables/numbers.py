@@ -1,148 +1,204 @@
-"""Numbers and times, as they are written in different countries."""
+"""Columns of text as labels, numbers and times."""
 
 import re
-from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from narratives.messages import option
 from narratives.tables.context import Context
+from narratives.tables.missing import MISSING, NO_NUMBER, blanked, without_codes
+from narratives.tables.numerals import (
+    TWO_WAYS,
+    as_choices,
+    bare,
+    marks_of,
+    numbers_among,
+    plain_floats,
+    shows_mark,
+    to_float,
+)
 from narratives.tables.table import Table
 
-MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"})
-_NO_NUMBER = frozenset({"na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "\u2013", "?", "."})
 _TRUTH = {"true": 1.0, "false": 0.0}
-
-_NUMBER = {
-    mark: re.compile(
-        rf"[+-]?(?=\{mark}?\d)(\d*|[1-9]\d{{0,2}}([{other} ']\d{{3}})+)"
-        rf"(\{mark}\d*)?([eE][+-]?\d+)?",
-        re.ASCII,
-    )
-    for mark, other in (".,", ",.")
-}
-_TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
-_TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 _CODE = re.compile(r"0\d+|\d{16,}")  # 007, or more digits than a float keeps
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]\d(?:[.,]\d+)?)", re.ASCII)
-_FULL_WIDTH = {ord(sign) + 0xFEE0: ord(sign) for sign in "0123456789.,%+-"}
-_SIGNS = str.maketrans("\u2212\u2009\u202f\u2019", "-  '") | _FULL_WIDTH
 
 
 def to_label(table: Table, cells: pd.Series, context: Context) -> pd.Series:
     """A column as numbers if all its values are numbers, and otherwise as text; NaN if missing."""
-    present = [cell for cell in cells.unique() if cell not in MISSING]
-    given = [cell for cell in present if cell.lower() not in _NO_NUMBER]
-    if given and all(cell.lower() in _TRUTH for cell in given):
-        return narrow(cells.str.lower().map(_TRUTH).astype(float))
-    words = [cell for cell in given if not is_number(cell)]
-    if words or (present and not given) or any(map(_CODE.fullmatch, given)):
-        if words and cells.isin(words).sum() * 2 < cells.isin(given).sum():
-            context.note(
-                "Labels that are mostly numbers are kept as text because of {some}. "
-                "Correct or empty such cells to use them as numbers.",
-                [f"'{words[0]}' in row {_row(cells, words[0])} of {table.source} ({cells.name})"],
-            )
-        return cells.where(cells.isin(present))
-    values = _parse(table, cells, given, context)
-    shares = [cell for cell in given if not cell.endswith("%") and 0 < values[cell] <= 1]
-    if shares and any(cell.endswith("%") for cell in given):
-        raise table.error(
-            _row(cells, shares[0]),
-            f"{shares[0]} stands among percentages in the column '{cells.name}', and may mean "
-            f"{values[shares[0]] * 100:g}%. Write the whole column in one way.",
-        )
-    return narrow(cells.map(values).astype(float))
+    cells = blanked(cells, context)
+    places, distinct = pd.factorize(cells.to_numpy())
+    present = np.array([cell not in MISSING for cell in distinct], dtype=bool)
+    given = np.array([cell.lower() not in NO_NUMBER for cell in distinct], dtype=bool) & present
+    spelt = distinct[given].tolist()
+    values = np.full(len(distinct), np.nan)
+    if spelt and all(cell.lower() in _TRUTH for cell in spelt):
+        values[given] = [_TRUTH[cell.lower()] for cell in spelt]
+    elif spelt and _are_numbers(table, cells, spelt, context):
+        values[given] = _parse(table, cells, spelt, context)
+        _check_percentages(table, cells, spelt, values[given])
+    elif present.any():
+        return cells.where(present[places])
+    return to_measure(table, pd.Series(values[places], cells.index, name=cells.name), context)
 
 
-def to_seconds(table: Table, cells: pd.Series, context: Context) -> np.ndarray:
-    """A column of seconds or of clock times such as 1:02.5; NaN where it is blank."""
-    if (plain := _plain_seconds(cells)) is not None:
-        return plain
-    given = [cell for cell in cells.unique() if cell not in MISSING]
-    clocks = {}
-    for cell in given:
-        if ":" in cell and (match := _CLOCK.fullmatch(cell)):
-            hours, minutes, seconds = match.groups("0")
-            whole = int(hours) * 3600 + int(minutes) * 60
-            clocks[cell] = round(whole + float(seconds.replace(",", ".")), 6)
-    values = _parse(table, cells, [cell for cell in given if cell not in clocks], context)
-    return cells.map(values | clocks).to_numpy(dtype=float)
+def to_measure(table: Table, values: pd.Series, context: Context) -> pd.Series:
+    """A column of floats less the user's missing values, and as integers if it can be."""
+    kept = without_codes(values.to_numpy(), f"'{values.name}' of {table.source}", context)
+    return narrow(pd.Series(kept, values.index, name=values.name))
 
 
-def is_number(cell: str) -> bool:
-    """Whether a cell is a number with either decimal mark."""
-    return bool(_marks(_bare(cell)))
+def to_seconds(
+    table: Table, cells: pd.Series, context: Context, per_second: float = 1
+) -> np.ndarray:
+    """A column of numbers or of clock times such as 1:02.5, as seconds; NaN where it is blank."""
+    written = blanked(cells, context, counts_too=False).to_numpy()
+    joined = "".join(written.tolist())
+    spelt_out = "n" in joined.lower()  # as every word for a missing value has
+    given = ~pd.Index(written, dtype=object).isin(MISSING) if spelt_out else written != ""
+    seconds = np.full(len(cells), np.nan)
+    if ":" in joined:
+        clocks = np.array([bool(_CLOCK.fullmatch(cell)) for cell in written], dtype=bool)
+        seconds[clocks] = _clock_seconds(written[clocks], table, context)
+        given &= ~clocks
+    seconds[given] = _parse(table, cells, written[given].tolist(), context) / per_second
+    return seconds
 
 
 def narrow(values: pd.Series) -> pd.Series:
     """Floats as integers, if all of them are whole and none is missing."""
-    whole = (values.abs() < 2**53).all() and (values % 1 == 0).all()
+    floats = values.to_numpy()
+    whole = (np.rint(floats) == floats).all() and (np.abs(floats) < 2**53).all()
     return values.astype("int64") if whole else values
 
 
-def _plain_seconds(cells: pd.Series) -> np.ndarray | None:
-    """Convert at once a column of digits with one decimal mark, as a long table has; else None."""
-    lines = "\n".join(cells.tolist())
+def is_decimal(mark: str, table: Table, context: Context) -> bool | None:
+    """Whether a table's 1,234 or 1.234 has a decimal mark, if the options or its cells tell."""
+    if context.options.decimal:
+        return mark == {"point": ".", "comma": ","}[context.options.decimal]
+    shown = table.decimal_marks
+    return (
+        True if shown == {mark} or (mark == "." and not shown and table.separator != ";") else None
+    )
+
+
+def _are_numbers(table: Table, cells: pd.Series, given: list[str], context: Context) -> bool:
+    if any(map(_CODE.fullmatch, given)) or _are_choices(table, cells, given, context):
+        return False
+    if any(plain_floats(given, mark) is not None for mark in ".,"):
+        return True
+    numbers = set(numbers_among(given))
+    if len(numbers) == len(given):
+        return True
+    if numbers and cells.isin(numbers).sum() * 2 > cells.isin(given).sum():
+        word = next(cell for cell in given if cell not in numbers)
+        context.note(
+            "Labels that are mostly numbers are kept as text because of {some}. To use them as "
+            f"numbers, correct or empty such cells, or name them with {option('missing')}.",
+            [f"'{word}' in row {_row(cells, word)} of {table.source} ({cells.name})"],
+        )
+    return False
+
+
+def _are_choices(table: Table, cells: pd.Series, given: list[str], context: Context) -> bool:
+    """Whether 1,3 is two ticked boxes, as a survey exports them, rather than 1.3."""
+    lists = as_choices(given)
+    if not lists or max(map(len, lists)) > 2:
+        return bool(lists)
+    if context.options.decimal:
+        return context.options.decimal == "point"
+    rising = all(first < second for first, second in lists)
+    halves = all(second == 5 for _, second in lists)
+    if (table.separator in (";", "\t") and (halves or not rising)) or table.has_decimal_commas:
+        return False
+    place = ["{},{} in '{}' of {}".format(*lists[0], cells.name, table.source)]
+    if rising and table.separator != ";":
+        context.note(
+            "Values that may be lists of choices are kept as text: {some}. If they are numbers, "
+            f"give {option('decimal', 'comma')}.",
+            place,
+        )
+        return True
+    context.note(
+        "Values that may be lists of choices were read as numbers with a decimal comma: {some}. "
+        f"To keep them as text, give {option('decimal', 'point')}.",
+        place,
+    )
+    return False
+
+
+def _check_percentages(
+    table: Table, cells: pd.Series, given: list[str], values: np.ndarray
+) -> None:
+    if "%" not in "".join(given):
+        return
+    for cell, value in zip(given, values, strict=True):
+        if not cell.endswith("%") and 0 < value <= 1:
+            raise table.error(
+                _row(cells, cell),
+                f"{cell} stands among percentages in the column '{cells.name}', and may mean "
+                f"{value * 100:g}%. Write the whole column in one way.",
+            )
+
+
+def _clock_seconds(clocks: np.ndarray, table: Table, context: Context) -> np.ndarray:
+    parts = [clock.replace(",", ".").split(":") for clock in clocks]
+    long = np.array([len(part) == 3 for part in parts], dtype=bool)
+    padded = np.array([["0", *part][-3:] for part in parts], dtype=float).reshape(-1, 3)
+    seconds = padded @ [3600, 60, 1]
+    # A spreadsheet takes a typed 23:50 for a time of day and shows it so, but 24:10 as 24:10:00.
+    grown = long & (padded[:, 0] >= 24) & (padded[:, 2] == 0)
+    if grown.any() and (grown.all() or not long.all()):
+        seconds[grown] /= 60
+        context.note(
+            "Times of 24 hours or more were read as minutes and seconds, which a spreadsheet "
+            "turns into hours and minutes: {some}.",
+            [f"{clock} in {table.source}" for clock in islice(clocks[grown], 1)],
+        )
+    return np.array([round(value, 6) for value in seconds.tolist()])
+
+
+def _parse(table: Table, cells: pd.Series, given: list[str], context: Context) -> np.ndarray:
+    """The value of each of `given`, which are among the `cells`."""
     for mark in ".,":
-        if re.fullmatch(rf"[0-9{mark}\n]*", lines) and _shows_mark(cells.head(1000), mark):
-            with suppress(ValueError):
-                numbers = [float(cell or "nan") for cell in lines.replace(",", ".").split("\n")]
-                return np.array(numbers) if len(numbers) == len(cells) else None
-    return None
-
-
-def _parse(table: Table, cells: pd.Series, given: list[str], context: Context) -> dict[str, float]:
-    values = {}
+        if (plain := plain_floats(given, mark)) is not None:
+            first = next((cell for cell in given if mark in cell), "")
+            if not TWO_WAYS.fullmatch(first) or _mark_in(first, table, cells, context) == mark:
+                return plain
+    values = []
     decided: dict[str, str] = {}
     for cell in given:
-        number = _bare(cell)
-        mark = "." if cell.isascii() and cell.isdigit() else _marks(number)[:1]
+        mark = marks_of(cell)[:1]
         if not mark:
             raise table.error(
                 _row(cells, cell),
                 f"'{cell}' in the column '{cells.name}' is not a time such as 62.5 or 1:02.5. "
                 "Correct it, or rename the column if it is a label.",
             )
-        if _TWO_WAYS.fullmatch(number):
+        if TWO_WAYS.fullmatch(number := bare(cell)):
             if number[-4] not in decided:
-                decided[number[-4]] = _decimal_mark(table, cells, cell, context)
+                decided[number[-4]] = _mark_in(cell, table, cells, context)
             mark = decided[number[-4]]
-        values[cell] = float(number.translate(_TO_PYTHON[mark]))
-    return values
+        values.append(to_float(cell, mark))
+    return np.array(values)
 
 
-def _decimal_mark(table: Table, cells: pd.Series, cell: str, context: Context) -> str:
-    """Decide whether the mark in a number such as 1,234 is the decimal mark."""
-    mark = _bare(cell)[-4]
-    if (mark == "." and table.typed) or _shows_mark(cells, mark):
+def _mark_in(cell: str, table: Table, cells: pd.Series, context: Context) -> str:
+    """The decimal mark with which to read a number such as 1,234."""
+    mark = bare(cell)[-4]
+    if (mark == "." and table.typed) or shows_mark(cells.to_numpy(), mark):
         return mark
-    if context.options.decimal:
-        return "." if context.options.decimal == "point" else ","
-    shown = {m for m in ".," if any(_shows_mark(column, m) for _, column in table.cells.items())}
-    if shown == {mark} or (mark == "." and not shown and not table.semicolons):
-        return mark
+    if (decimal := is_decimal(mark, table, context)) is not None:
+        return mark if decimal else ".,".replace(mark, "")
     raise table.error(
         _row(cells, cell),
         f"{cell} in the column '{cells.name}' may have a decimal mark or a thousands separator. "
         f"Say which mark is the decimal one with {option('decimal', 'point')} or "
         f"{option('decimal', 'comma')}.",
+        parameter="decimal",
     )
-
-
-def _shows_mark(cells: pd.Series, mark: str) -> bool:
-    """Whether some number in a column can be read only with this decimal mark."""
-    return any(mark in cell and _marks(_bare(cell)) == mark for cell in cells.unique())
-
-
-def _marks(number: str) -> str:
-    """The decimal marks with which a text is a number."""
-    return "".join(mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(number))
-
-
-def _bare(cell: str) -> str:
-    return cell.translate(_SIGNS).removesuffix("%").rstrip()
 
 
 def _row(cells: pd.Series, cell: str) -> object:

@@ -8,22 +8,38 @@ from narratives.data.corpus import Corpus
 from narratives.errors import InputError
 from narratives.messages import option
 from narratives.readers.adjustments.spelling import one_spelling
-from narratives.tables.columns import column_named, label_name
+from narratives.readers.roles import label_name
+from narratives.tables.columns import column_named
 from narratives.tables.context import Context
-from narratives.tables.joining import choose_keys, key_columns, loosely, narrative_keys, pair_rows
+from narratives.tables.joining import (
+    choose_keys,
+    key_columns,
+    loosely,
+    narrative_keys,
+    offer_speaker,
+    pair_rows,
+)
 from narratives.tables.numbers import narrow, to_label
 from narratives.tables.opening import read_sheet
+from narratives.tables.redcap import layout_columns, record_column
 from narratives.tables.table import Table, to_table
 
 
 def join_labels(corpus: Corpus, path: Path, numbered: bool, context: Context) -> Corpus:
     """Add the labels in a file by id, or else by speaker and case, averaging several raters."""
     table = to_table(read_sheet(path, context), context)
-    given, used = key_columns(table, context)
     known = narrative_keys(corpus)
+    given, used = key_columns(table, known, context)
+    if layout := layout_columns(table.cells):
+        used += [*layout, record_column(table.cells) or ""]
     keys = choose_keys(table, list(given), known, numbered, option("labels"))
     rater = column_named("rater", [name for name in table.cells if name not in used], table.source)
-    _check_repeats(table, given[keys], rater, context)
+    names = table.cells.columns.difference([*used, rater], sort=False)
+    labels = {name: to_label(table, table.cells[name], context) for name in names}
+    if layout and "id" in keys:
+        _note_repeated_fields(labels, given["id"], rater, context)
+    else:
+        _check_repeats(table, given[keys], rater, context)
     pairs = pair_rows(table, given[keys], known, option("labels"), context)
 
     narratives = corpus.narratives.copy()
@@ -44,13 +60,12 @@ def join_labels(corpus: Corpus, path: Path, numbered: bool, context: Context) ->
             narratives.index[other],
         )
         narratives[role] = old.mask(other | (old == ""), values.fillna("")).astype(str)
-    for name in table.cells.columns.difference([*used, rater], sort=False):
+    for name, values in labels.items():
         if label_name(name) in narratives:
             raise InputError(
                 f"{table.source} and the narratives both have a column '{name}'. "
                 "Rename it in one of them."
             )
-        values = to_label(table, table.cells[name], context)
         narratives[label_name(name)] = _per_narrative(values, pairs, narratives, context)
     return Corpus(narratives, corpus.segments)
 
@@ -71,13 +86,29 @@ def _check_repeats(table: Table, keys: pd.DataFrame, rater: str | None, context:
             raise table.error(
                 repeated.idxmax(),
                 f"this {by} has an earlier row too. Call the columns speaker and case if the rows "
-                "are different narratives, or add a column called rater to have them averaged.",
+                "are different narratives, or add a column called rater to have them averaged."
+                + (offer_speaker(table) if by == "case" else ""),
             )
         context.note(
             f"Rows of {option('labels')} that are about the same narrative were taken for several "
             "raters, and averaged ({n}): {some}.",
             map(" ".join, named[repeated].to_numpy()),
         )
+
+
+def _note_repeated_fields(
+    labels: dict[str, pd.Series], ids: pd.Series, rater: str | None, context: Context
+) -> None:
+    """A REDCap record has many rows, but that matters only where a field is filled in several."""
+    context.note(
+        f"Fields of {option('labels')} that a record has in several events or repeats were "
+        "averaged: {some}. To use one event, export only that.",
+        [
+            name
+            for name, values in labels.items()
+            if not rater and values.dtype.kind in "if" and values.groupby(ids).nunique().max() > 1
+        ],
+    )
 
 
 def _per_narrative(
