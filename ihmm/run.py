@@ -15,6 +15,7 @@ from numpy.random import Generator
 from ihmm import chain, paths, warmup
 from ihmm.chain import ChainState
 from ihmm.emissions import Data
+from ihmm.kernels import Stream
 from ihmm.priors import Hyperparameters, Priors
 
 TRACED = ("log_joint", "n_states", "effective_states", "self_transitions", *Hyperparameters._fields)
@@ -92,7 +93,8 @@ def advance(position: Position, data: Data, plan: Plan, seconds: float, n_thread
     It also ends with each spell of spare states, so that growth is seen there at any speed.
     """
     paths.N_THREADS.set(n_threads)
-    state, rng, sweep = position.state, copy.deepcopy(position.rng), position.n_done
+    state, sweep = position.state, position.n_done
+    rng = Stream(copy.deepcopy(position.rng.bit_generator))
     trace, thinned, states = [], {}, []
     deadline = time.monotonic() + seconds
     stops = {plan.n_sweeps, *(spell.stop for spell in plan.spare_spells)}

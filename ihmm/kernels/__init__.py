@@ -12,8 +12,15 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Stream(np.random.Generator):
+    """A Generator that names its own Numba type. Finding it takes longer than a small kernel."""
+
+    _numba_type_ = numba.typeof(np.random.default_rng(0))
 
 
 def kernel(function: Function) -> Function:

@@ -89,14 +89,15 @@ def _cases():
     tempered = Gaussian("full", [0.0, 0.4], 0.3, 2.5, [[0.9, 0.3], [0.3, 0.6]], weight=0.4)
     product = [
         (bags[0], vectors[0], bags[1], vectors[2]),
-        (bags[1], None, {"d": 0.5}, vectors[3]),
+        (bags[1], vectors[1], {"d": 0.5}, None),
         None,
-        ({}, vectors[2], bags[1], vectors[0]),
+        ({}, vectors[3], bags[1], vectors[0]),
     ]
     families = {
         "bags": (Bags(), bags),
         "full": (full, vectors),
         "diag": (diag, vectors),
+        "tempered": (tempered, vectors),
         "product": ((Bags(), tempered, Bags(), diag), product),
     }
     return {name: (family, [steps[:3], steps[3:]]) for name, (family, steps) in families.items()}

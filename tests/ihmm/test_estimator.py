@@ -19,6 +19,11 @@ pytestmark = pytest.mark.filterwarnings("ignore::ihmm.ConvergenceWarning")
 PLAIN = [[0, 1, 2, 0, 1], [2, 2, 1], [0, 1]]
 
 
+@pytest.fixture(scope="module")
+def plain():
+    return quick_fit(PLAIN)
+
+
 def assert_coherent(model, sequences):
     n = model.n_states_
     assert model.sequences_ == sequences
@@ -95,17 +100,17 @@ def test_a_seed_gives_the_same_fit_for_any_number_of_threads(corpus):
     assert len(np.unique(first.trace_["log_joint"][:, 0])) == 3
 
 
-def test_a_generator_serves_as_the_seed():
-    assert_same_fit(quick_fit(PLAIN, random_state=np.random.default_rng(0)), quick_fit(PLAIN))
+def test_a_generator_serves_as_the_seed(plain):
+    assert_same_fit(quick_fit(PLAIN, random_state=np.random.default_rng(0)), plain)
 
 
-def test_arrays_series_and_generators_are_read_like_lists():
+def test_arrays_series_and_generators_are_read_like_lists(plain):
     for sequences in (
         [np.array(sequence) for sequence in PLAIN],
         pd.Series(PLAIN, index=[5, 3, 1]),
         (iter(sequence) for sequence in PLAIN),
     ):
-        assert_same_fit(quick_fit(sequences), quick_fit(PLAIN))
+        assert_same_fit(quick_fit(sequences), plain)
 
 
 def test_predictions_are_forward_backward_under_the_summary(fitted, corpus):
@@ -115,13 +120,13 @@ def test_predictions_are_forward_backward_under_the_summary(fitted, corpus):
     np.testing.assert_allclose(fitted.predict_proba([sequence])[0], expected, atol=1e-12)
 
 
-def test_the_sequences_of_one_length_have_probabilities_that_add_up_to_one():
-    scores = quick_fit(PLAIN).score_samples(list(itertools.product(range(3), repeat=4)))
+def test_the_sequences_of_one_length_have_probabilities_that_add_up_to_one(plain):
+    scores = plain.score_samples(list(itertools.product(range(3), repeat=4)))
     assert np.exp(scores).sum() == pytest.approx(1)
 
 
-def test_an_unseen_token_is_summed_out_and_counted_in_one_warning():
-    model = quick_fit(PLAIN)
+def test_an_unseen_token_is_summed_out_and_counted_in_one_warning(plain):
+    model = plain
     with pytest.warns(UserWarning, match="2 of 4 tokens are unseen") as caught:
         scores = model.score_samples([[0, "new", 1], ["newer"]])
     assert len(caught) == 1
@@ -148,9 +153,9 @@ def test_simulated_pairs_follow_the_summary(fitted):
     assert [len(sequence) for sequence in fitted.sample([0, 3, 1])] == [0, 3, 1]
 
 
-def test_state_draws_are_kept_only_on_request():
+def test_state_draws_are_kept_only_on_request(plain):
     assert quick_fit(PLAIN, keep_states=True).state_draws_.shape == (2, 12, 10)
-    assert not hasattr(quick_fit(PLAIN), "state_draws_")
+    assert not hasattr(plain, "state_draws_")
 
 
 def test_it_works_with_scikit_learn_and_pickle():

@@ -20,7 +20,7 @@ CORPUS = [[0, 1, 0], [0, 1]]
 def distance(sequences, priors, kappa, moves, n_draws):
     arguments = {k: Gamma(*p) if isinstance(p, tuple) else p for k, p in priors.items()}
     model = InfiniteHMM(**arguments, kappa=kappa, moves=moves, keep_states=True, random_state=0)
-    model.set_params(n_chains=1, n_warmup=200, n_draws=n_draws).fit(sequences)
+    model.set_params(n_chains=1, n_jobs=1, n_warmup=200, n_draws=n_draws).fit(sequences)
     posterior = exact.posterior(sequences, **priors, kappa=kappa)
     return exact.total_variation(model.state_draws_[0].tolist(), posterior)
 

@@ -19,9 +19,14 @@ pytestmark = pytest.mark.filterwarnings("ignore::ihmm.ConvergenceWarning")
 SETTINGS = {"n_chains": 2, "n_warmup": 200, "n_draws": 20, "random_state": 0}
 
 
+@pytest.fixture(scope="module")
+def whole(corpus):
+    return quick_fit(corpus.train, **SETTINGS)
+
+
 @pytest.mark.parametrize("n_stretches", [0, 150, 425])
 def test_ctrl_c_keeps_the_work_in_the_model_and_its_checkpoint(
-    corpus, n_stretches, tmp_path, monkeypatch
+    corpus, whole, n_stretches, tmp_path, monkeypatch
 ):
     calls, advance = itertools.count(), run.advance
 
@@ -38,18 +43,17 @@ def test_ctrl_c_keeps_the_work_in_the_model_and_its_checkpoint(
             model.fit(corpus.train, checkpoint=tmp_path / "fit.nc")
     with pytest.raises(ValueError, match=r"Call resume\(\)"):
         model.predict(corpus.train)
-    whole = quick_fit(corpus.train, **SETTINGS)
     for stopped in (model, load(tmp_path / "fit.nc")):
         assert stopped._posterior.n_done == n_stretches
         assert_same_fit(stopped.resume(), whole)
 
 
-def test_a_crash_in_the_first_sweep_leaves_a_checkpoint(corpus, tmp_path, monkeypatch):
+def test_a_crash_in_the_first_sweep_leaves_a_checkpoint(corpus, whole, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(run, "advance", Mock(side_effect=MemoryError))
         with pytest.raises(MemoryError):
             InfiniteHMM(**SETTINGS).fit(corpus.train, checkpoint=tmp_path / "fit.nc")
-    assert_same_fit(load(tmp_path / "fit.nc").resume(), quick_fit(corpus.train, **SETTINGS))
+    assert_same_fit(load(tmp_path / "fit.nc").resume(), whole)
 
 
 def test_more_draws_give_the_fit_that_had_them_from_the_start(corpus, tmp_path):

@@ -15,9 +15,15 @@ pytestmark = pytest.mark.filterwarnings("ignore::ihmm.ConvergenceWarning")
 FORMAT_1 = Path(__file__).parent / "format-1"
 
 
+@pytest.fixture(scope="module")
+def content(fitted, tmp_path_factory):
+    fitted.save(path := tmp_path_factory.mktemp("saved") / "model.nc")
+    return path.read_bytes()
+
+
 @pytest.fixture
-def saved(fitted, tmp_path):
-    fitted.save(path := tmp_path / "model.nc")
+def saved(content, tmp_path):
+    (path := tmp_path / "model.nc").write_bytes(content)
     return path
 
 

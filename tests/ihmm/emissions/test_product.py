@@ -15,7 +15,6 @@ from sklearn.base import clone
 
 from ihmm import Bags, Gamma, Gaussian, InfiniteHMM, load, posterior, run
 from ihmm.errors import DamagedFileError, ParameterError
-from tests.checks.evidence import CASES
 from tests.checks.fits import QUICK, assert_same_fit, quick_fit
 from tests.checks.planted import accuracy
 
@@ -119,8 +118,9 @@ def test_an_entry_that_a_kernel_would_trip_over_is_damage(name, value, tmp_path)
 
 def test_a_model_in_format_2_opens_whole():
     model, expected = load(FORMAT_2 / "model.nc"), json.loads((FORMAT_2 / "model.json").read_text())
-    assert model.emissions == CASES["product"][0]
-    np.testing.assert_allclose(model.score_samples(CASES["product"][1]), expected["score"])
+    assert model.emissions[2:] == (Bags(), Gaussian("diag", [0.3, 0.5], 0.6, 2.5, [1.5, 0.7]))
+    assert model.sequences_[0][0][0] == {"a": 1.0, "b": 0.4}
+    np.testing.assert_allclose(model.score_samples(model.sequences_), expected["score"])
     np.testing.assert_allclose(model.emissions_[0]["emissionprob"], expected["emissionprob"])
     np.testing.assert_allclose(model.emissions_[1]["covars"], expected["covars"])
     assert model.resume(4).trace_.sizes["draw"] == 8
