@@ -81,6 +81,10 @@ class ConvergenceWarning(_Advised, UserWarning):
 
     The text is `problem`, which names no argument, and then `remedy`. `advice` holds the values
     that the remedy suggests, by argument, such as `{"n_warmup": 4000}`.
+
+    >>> import warnings, ihmm
+    >>> with warnings.catch_warnings(action="ignore", category=ihmm.ConvergenceWarning):
+    ...     rough = ihmm.InfiniteHMM(n_warmup=5, n_draws=5).fit([list("abcab")])
     """
 
 

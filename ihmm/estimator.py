@@ -1,7 +1,6 @@
 """The estimator that users see."""
 
 import warnings
-from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Integral
 from os import PathLike
@@ -10,22 +9,19 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from ihmm import diagnostics, limits, posterior, vocabulary, watch
+from ihmm import diagnostics, posterior, vocabulary, watch
 from ihmm.emissions import Data, Steps, reading, stored
-from ihmm.errors import ParameterError, UnseenTokenWarning
-from ihmm.finite import FiniteHMM
-from ihmm.fitted import Fitted
-from ihmm.sequences import pack, pack_training
-from ihmm.settings import Seed, Settings, check_count, check_room, make_generator, make_plan
+from ihmm.predictions import Observations, Predictions
+from ihmm.sequences import pack_training
+from ihmm.settings import Settings, check_count, check_room, make_generator, make_plan
 
 if TYPE_CHECKING:
     import pandas as pd
 
 File = str | PathLike[str]
-Observations = Iterable[Iterable[Any]]  # sequences of steps
 
 
-class InfiniteHMM(Settings, Fitted):
+class InfiniteHMM(Settings, Predictions):
     """A hidden Markov model whose number of states is learnt: the (sticky) HDP-HMM.
 
     Args:
@@ -48,6 +44,11 @@ class InfiniteHMM(Settings, Fitted):
 
     The attributes that end in an underscore describe the states that recur across draws and
     chains, numbered by size.
+
+    >>> from ihmm import InfiniteHMM
+    >>> model = InfiniteHMM(n_warmup=50, n_draws=20, random_state=0).fit([["a", "b"] * 50])
+    >>> model.n_states_, model.transmat_.round().tolist()
+    (2, [[0.0, 1.0], [1.0, 0.0]])
     """
 
     def fit(
@@ -75,6 +76,10 @@ class InfiniteHMM(Settings, Fitted):
         """Finish a fit that was stopped, and add `more_draws` to each chain.
 
         The result is exactly that of one uninterrupted fit with that many draws.
+
+        >>> model = InfiniteHMM(n_warmup=50, n_draws=20, random_state=0).fit([["a", "b"] * 50])
+        >>> model.resume(more_draws=10).n_draws
+        30
         """
         fit = self._started()
         plan = fit.plan._replace(
@@ -84,63 +89,9 @@ class InfiniteHMM(Settings, Fitted):
         self.n_draws = plan.n_draws
         return self._finish(replace(fit, plan=plan, runs=runs, summary=None), checkpoint)
 
-    def predict(self, sequences: Observations) -> list[np.ndarray]:
-        """Each step's most probable state, as one array a sequence."""
-        data = self._pack(sequences)
-        return data.split(self._summary().hmm.decode(data).astype(np.int64))
-
-    def predict_proba(self, sequences: Observations) -> list[np.ndarray]:
-        """Each step's distribution over the states, as (length, n_states_) a sequence."""
-        data = self._pack(sequences)
-        return data.split(self._summary().hmm.marginals(data))
-
-    def transform(self, sequences: Observations) -> np.ndarray:
-        """The expected share of each state, as (sequence, n_states_); zeros for an empty one."""
-        data = self._pack(sequences)
-        parts = data.split(self._summary().hmm.marginals(data))
-        shares = [part.sum(axis=0) / max(len(part), 1) for part in parts]
-        return np.reshape(shares, (len(parts), self.n_states_))
-
     def fit_transform(self, sequences: Observations, y: Any = None) -> np.ndarray:
         """`fit`, then `transform` of the same sequences."""
         return self.fit(sequences).transform(self.sequences_)
-
-    def score_samples(self, sequences: Observations) -> np.ndarray:
-        """Each sequence's log predictive probability, averaged over the posterior."""
-        data = self._pack(sequences)
-        return posterior.log_predictive(self._started(), data, self.n_jobs)
-
-    def score(self, sequences: Observations, y: Any = None) -> float:
-        """The log predictive probability for each step that is not missing.
-
-        With weights under 1 it is tempered: it compares models, but is not a probability.
-        """
-        data = self._pack(sequences)
-        if not (n_known := np.count_nonzero(data.observed)):
-            raise ParameterError(
-                "sequences", f"holds no {data.unit} that the model knows, so it has no score."
-            )
-        return float(posterior.log_predictive(self._started(), data, self.n_jobs).sum() / n_known)
-
-    def sample(self, lengths: Iterable[int], random_state: Seed = None) -> list[Any]:
-        """Simulate one sequence for each length from the recurring states.
-
-        Without a `random_state` it uses the model's, so a seeded model repeats itself.
-        """
-        hmm, data = self._summary().hmm, self._started().data
-        if not isinstance(lengths, Iterable):
-            raise ParameterError(
-                "lengths", f"must be a list, one a sequence, such as [{lengths!r}]."
-            )
-        checked = [check_count(f"lengths[{i}]", length, 0) for i, length in enumerate(lengths)]
-        if sum(checked) > (most := limits.most(f"{data.unit}s")):
-            raise ParameterError("lengths", f"add up to more than the limit of {most:,}.")
-        rng = make_generator(self.random_state if random_state is None else random_state)
-        if not isinstance(data, Steps):
-            return self._unpack(hmm.simulate(np.array(checked, np.int64), rng)[0])
-        silent = FiniteHMM(hmm.transitions, np.ones((1, self.n_states_)))
-        layout, states = silent.simulate(np.array(checked, np.int64), rng)
-        return data.simulate(hmm.emissions, states, layout, rng)
 
     def diagnostics(self) -> "pd.DataFrame":
         """`mean`, `sd`, and ArviZ's `r_hat`, `ess_bulk` and `ess_tail` for each row of `trace_`.
@@ -176,31 +127,19 @@ class InfiniteHMM(Settings, Fitted):
             warnings.warn(complaint, stacklevel=3)
         return self
 
-    def _pack(self, sequences: Observations) -> Data:
-        fit = self._finished()
-        data: Data
-        if isinstance(fit.data, Steps):
-            data = reading.read_like(fit.data, sequences)
-            n_unseen = sum(part.n_unseen for part in data.bags)
-            n_tokens = n_unseen + sum(part.size for part in data.bags)
-        else:
-            data = pack(sequences, fit.vocabulary)
-            n_unseen, n_tokens = int(np.sum(~data.observed)), data.n_steps
-        if n_unseen:
-            warnings.warn(
-                f"{n_unseen:,} of {n_tokens:,} tokens are unseen: they were not in the "
-                "training sequences. They count as missing observations.",
-                UnseenTokenWarning,
-                stacklevel=3,
-            )
-        return data
-
 
 def load(path: File) -> InfiniteHMM:
     """Read a model or a checkpoint. No code in the file is run.
 
     Raises:
         ModelFileError: The file is damaged, is not a model, or is from a newer release.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> model = InfiniteHMM(n_warmup=50, n_draws=20, random_state=0).fit([["a", "b"] * 50])
+    >>> with TemporaryDirectory() as folder:
+    ...     model.save(f"{folder}/model.nc")
+    ...     load(f"{folder}/model.nc").vocabulary_
+    ['a', 'b']
     """
     from ihmm import storage
 

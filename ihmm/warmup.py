@@ -29,9 +29,7 @@ SPARE_SPELLS = ((0.24, 0.44), (0.48, 0.56))  # when the splits leave many spare 
 LAST_MERGE = 0.6
 RELEASE = 0.64
 BOLD_SHARE = 0.4  # of a start, for which tempered bags count for more
-EXTRA_MERGE = (
-    0.72  # for bags, whose eta rises once it is free, and then leaves room for fewer states
-)
+EXTRA_MERGE = 0.72  # not for tokens; once free, the eta of bags rises and allows fewer states
 FEWEST_TO_SETTLE = 20  # With fewer sweeps than this after a split, it would do only harm.
 BEAM_EVERY = 8
 RESTART_TOKENS = 8000  # Restarts are added while, together, they sweep no more tokens than this.
@@ -64,6 +62,7 @@ def step(
     splits = [int(share * n_sweeps) for share in SPLITS]
     can_settle = splits[1] - splits[0] >= FEWEST_TO_SETTLE
     is_careful = can_settle and data.size <= FEW_TOKENS
+    merges_again = can_settle and not is_careful and isinstance(data, Steps)
     last_merge = int(LAST_MERGE * n_sweeps)
     if sweep < splits[0]:
         return _form(state, data, priors, sweep, splits[0], rng)
@@ -81,8 +80,8 @@ def step(
         state = _best_stop(state, data, priors, min(splits[0], TRIAL_SWEEPS), rng)
     elif sweep == last_merge >= FEWEST_TO_SETTLE:
         state = merge_duplicates(state, data)
-    elif can_settle and not is_careful and sweep == int(EXTRA_MERGE * n_sweeps):
-        state = merge_duplicates(state, data) if isinstance(data, Steps) else state
+    elif merges_again and sweep == int(EXTRA_MERGE * n_sweeps):
+        state = merge_duplicates(state, data)
     if sweep < (last_merge if is_careful else int(RELEASE * n_sweeps)):
         return _search(state, data, priors, sweep, rng)
     return _sweep(state, data, priors, sweep, rng)
