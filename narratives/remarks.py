@@ -1,14 +1,14 @@
 """Keep a command's warnings, so that its report can repeat them."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from narratives.errors import InputWarning
 
 
 @contextmanager
-def remarks(reword: Callable[[str], str] = str) -> Iterator[list[str]]:
+def remarks() -> Iterator[list[str]]:
     """Yield a list that, when the block ends, holds its warnings for the user. All are issued."""
     kept: list[str] = []
     try:
@@ -19,6 +19,7 @@ def remarks(reword: Callable[[str], str] = str) -> Iterator[list[str]]:
         for one in caught:
             if not issubclass(one.category, UserWarning):
                 warnings.warn_explicit(one.message, one.category, one.filename, one.lineno)
-            elif (message := reword(str(one.message))) not in kept:
-                kept.append(message)
-                warnings.warn(message, InputWarning, stacklevel=4)
+            elif (text := str(one.message)) not in kept:
+                kept.append(text)
+                ours = one.message if isinstance(one.message, InputWarning) else InputWarning(text)
+                warnings.warn(ours, stacklevel=5)  # past the command, and its `with_keywords`

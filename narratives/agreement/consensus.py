@@ -33,6 +33,12 @@ def lexical_consensus(
         One row a case, in order of appearance: `case`; `narratives`; `consensus`, NaN without a
         pair; `empty`, the narratives without tokens, which are in no pair; `pairs`; and
         `vocabulary`, the number of distinct terms.
+
+    Examples:
+        >>> tokens = pd.DataFrame({"id": [*"aabb"], "token": ["pink", "scale", "pink", "crust"]})
+        >>> narratives = pd.DataFrame({"case": "img1"}, index=["a", "b"])
+        >>> lexical_consensus(tokens, narratives)["consensus"].tolist()
+        [0.5]
     """
     cases = known_cases(narratives)
     check_tokens(tokens, narratives)

@@ -26,6 +26,11 @@ def rank_correlations(cases: pd.DataFrame, scores: Sequence[str], against: str) 
         One row a score: `score`, `against`, `cases` (those that have both values), `spearman`,
         `spearman_p`, `kendall` and `kendall_p`. The p-values are two-sided, and not adjusted for
         the number of scores. With under three cases or a constant column, all four are NaN.
+
+    Examples:
+        >>> cases = pd.DataFrame({"consensus": [0.2, 0.5, 0.6, 0.9], "sure": [40, 70, 60, 90]})
+        >>> rank_correlations(cases, ["consensus"], "sure")["spearman"].round(2).tolist()
+        [0.8]
     """
     scores = [scores] if isinstance(scores, str) else list(scores)
     require_columns(cases, "cases", *scores, against)

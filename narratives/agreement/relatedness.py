@@ -13,6 +13,7 @@ from narratives.agreement.definitions import definition_vectors
 from narratives.agreement.tables import read_definitions, read_pairs
 from narratives.errors import InputError, InputWarning
 from narratives.messages import some
+from narratives.options import TokenOptions
 from narratives.tables.opening import Source
 from narratives.tokens.lexicons import load_lexicons
 from narratives.tokens.matching import Index, build_index, find_matches
@@ -33,6 +34,10 @@ class Relatedness:
         definitions: A file or DataFrame with the columns `concept` and `definition`, whose words
             are added to the lexicon's.
         semantic_types: As for `Tokenizer`.
+
+    Examples:
+        >>> Relatedness().matrix("BCC", "basal cell carcinoma").round(2).iloc[0].tolist()
+        [1.0]
     """
 
     def __init__(
@@ -115,6 +120,19 @@ class Relatedness:
             name = self.name(wording)
             joined[name] = f"{joined.get(name, '')} {text}"
         return joined
+
+
+def relatedness_for(
+    tokenizing: TokenOptions, table: Source | None = None, definitions: Source | None = None
+) -> Relatedness:
+    """By the lexicon among a command's options. A table of words is taken as it is spelt."""
+    as_spelt = tokenizing.tokens == "words" and table is not None
+    return Relatedness(
+        () if as_spelt else tokenizing.lexicon,
+        table=table,
+        definitions=definitions,
+        semantic_types=tokenizing.semantic_type,
+    )
 
 
 def _listed(names: Iterable[str]) -> list[str]:

@@ -38,6 +38,13 @@ def narrative_relatedness(
     Returns:
         One row for each narrative that has a case: `id`, `case`, `target`, `concepts` (how many
         count), and `top_1`, `top_3`, ... These are NaN without a concept or a known target.
+
+    Examples:
+        >>> tokens = pd.DataFrame({"id": ["a"], "token": ["BCC"]})
+        >>> narratives = pd.DataFrame({"case": "img1", "truth": "basal cell carcinoma"}, ["a"])
+        >>> found = narrative_relatedness(tokens, narratives, "truth", Relatedness(), top=[1])
+        >>> found["top_1"].round(2).tolist()
+        [1.0]
     """
     cases = known_cases(narratives)
     check_tokens(tokens, narratives)
@@ -60,7 +67,13 @@ def narrative_relatedness(
 
 
 def case_relatedness(by_narrative: pd.DataFrame) -> pd.DataFrame:
-    """Each case's mean of the scores from `narrative_relatedness`: `case`, `target`, `top_1`..."""
+    """Each case's mean of the scores from `narrative_relatedness`: `case`, `target`, `top_1`...
+
+    Examples:
+        >>> scores = pd.DataFrame({"case": "img1", "target": "acne", "top_1": [1.0, 0.5]})
+        >>> case_relatedness(scores)["top_1"].tolist()
+        [0.75]
+    """
     means = dict.fromkeys(by_narrative.filter(regex=r"^top_\d+$"), "mean")
     return by_narrative.groupby("case", sort=False).agg({"target": "first", **means}).reset_index()
 

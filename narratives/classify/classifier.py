@@ -11,9 +11,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from narratives.classify.features import Features, narrative_table
+from narratives.classify.features import Features, measures_in, narrative_table, with_measures
 from narratives.classify.forest import Forest
 from narratives.classify.lasso import Lasso
+from narratives.classify.measures import MEASURES, needed_measures
 from narratives.classify.sets import BLOCKS, side_by_side
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError, InputWarning
@@ -39,6 +40,14 @@ class Classifier:
         tokenizer: What turns narratives into the tokens that it knows.
         reading: The `cut_at` and `only_speaker` that its narratives were read with, if any.
         cautions: What a user of its predictions has to be told.
+
+    Examples:
+        >>> from narratives.readers import read_corpus
+        >>> from narratives.study import classify
+        >>> corpus = read_corpus("examples/narratives.csv")
+        >>> best = classify(corpus, "correct", features="tfidf", classifiers="lasso").classifier
+        >>> best, len(best.predict(corpus))
+        (<Classifier of 'correct': lasso on tfidf>, 48)
     """
 
     target: str
@@ -59,23 +68,41 @@ class Classifier:
         """Either "lasso" or "forest"."""
         return type(self.model).__name__.lower()
 
+    @property
+    def measures(self) -> list[str]:
+        """The names of the further columns that it needs, if any."""
+        return list(getattr(self.blocks.get(MEASURES), "names_", ()))
+
     def __repr__(self) -> str:
         return f"<Classifier of {self.target!r}: {self.name} on {self.features}>"
 
-    def predict(self, corpus: Corpus) -> pd.DataFrame:
+    def predict(self, corpus: Corpus, measures: pd.DataFrame | None = None) -> pd.DataFrame:
         """Each `id`, its likelier `level`, that level's `probability`, and `probability_high`.
 
-        They are missing for a narrative with no token that the classifier knows.
+        They are missing for a narrative with no token that the classifier knows, and, if it goes
+        by measures alone, for one that has none.
+
+        Args:
+            corpus: The narratives.
+            measures: Their numbers, indexed by id, if the classifier uses `measures`.
         """
-        table = narrative_table(corpus, self.tokenizer.tokenize(corpus))
+        if self.measures:
+            measures = needed_measures(
+                pd.DataFrame() if measures is None else measures, self.measures
+            )
+        tokens = self.tokenizer.tokenize(corpus)
+        table = narrative_table(corpus, tokens, measures if self.measures else None)
         lengths = np.array([len(tokens) for tokens in table["tokens"]])
         known = lengths
         if words := {w for b in self.blocks.values() for w in getattr(b, "vocabulary_", ())}:
             known = np.array([sum(t in words for t in tokens) for tokens in table["tokens"]])
-        for doubt in (*self.cautions, *self._doubts(table, known, lengths)):
+        blank = measures_in(table).isna()
+        unmeasured = blank.all(axis=1).to_numpy() & (self.features == MEASURES)
+        doubts = [*self._doubts(table, known, lengths), *_doubts_of_blanks(blank, unmeasured)]
+        for doubt in (*self.cautions, *doubts):
             warnings.warn(doubt, InputWarning, stacklevel=2)
         verdicts = likelier_levels(self._chances(table), self.levels)
-        verdicts.loc[known == 0] = np.nan
+        verdicts.loc[(known == 0) | unmeasured] = np.nan
         return verdicts.set_axis(table.index).reset_index(names="id")
 
     def save(self, folder: str | PathLike[str]) -> None:
@@ -95,7 +122,8 @@ class Classifier:
             "classifier": self.name,
             "model": {name: array.tolist() for name, array in self.model._asdict().items()},
         }
-        write = partial(write_record, kind="classifier", content=record)
+        format = 2 if self.measures else 1
+        write = partial(write_record, kind="classifier", content=record, format=format)
         return {TOKENIZER: self.tokenizer.save, CLASSIFIER: write}
 
     @classmethod
@@ -125,6 +153,7 @@ class Classifier:
             # Arrays that do not fit together fail here, as damage, and not in a later prediction.
             said = [w for b in loaded.blocks.values() for w in getattr(b, "vocabulary_", [])[-1:]]
             trial = pd.DataFrame({"tokens": [said], "n_words": 0, "speaker": ""})
+            trial = with_measures(trial, pd.DataFrame(np.nan, trial.index, loaded.measures))
             if not 0 <= loaded._chances(trial).item() <= 1:
                 raise ValueError("not a probability")
             return loaded
@@ -148,6 +177,19 @@ class Classifier:
         if speakers and (n_new := (~table["speaker"].isin(speakers)).sum()):
             doubts.append(f"The classifier goes by the speaker, new in {n_new:,} narratives.")
         return doubts
+
+
+def _doubts_of_blanks(blank: pd.DataFrame, unmeasured: np.ndarray) -> list[str]:
+    effects = {
+        "get no prediction, since they have no measures": unmeasured,
+        "lack measures, which are taken as the medians of training": blank.any(axis=1)
+        & ~unmeasured,
+    }
+    return [
+        f"{rows.sum():,} of {len(blank):,} narratives {effect}: {some(blank.index[rows])}."
+        for effect, rows in effects.items()
+        if rows.any()
+    ]
 
 
 def likelier_levels(chances: np.ndarray, levels: tuple[str, str]) -> pd.DataFrame:

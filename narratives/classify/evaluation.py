@@ -1,4 +1,4 @@
-"""From a task to its scores, its out-of-fold predictions and the classifier to keep."""
+"""From a plan to its scores, its out-of-fold predictions and the classifier to keep."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,19 +7,17 @@ import numpy as np
 import pandas as pd
 
 from narratives.classify.classifier import Classifier, likelier_levels
-from narratives.classify.features import Features
 from narratives.classify.findings import Finding, best_row, findings
-from narratives.classify.scores import score_table
-from narratives.classify.sets import BASELINES, seed_for
+from narratives.classify.planning import Plan
+from narratives.classify.sets import fullest
 from narratives.classify.task import Task
-from narratives.classify.validation import ALL, Validation
+from narratives.classify.validation import Row, Validation, validating
 from narratives.options import FitOptions
-from narratives.tokens import Tokenizer
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """How well each feature set predicts a label. docs/classify.md explains the tables' columns.
+    """How well each feature set predicts a label. The tables are those of the results folder.
 
     Attributes:
         scores: One row for each feature set and classifier.
@@ -50,43 +48,40 @@ class Evaluation:
         )
 
     @classmethod
-    def of(
-        cls,
-        task: Task,
-        validation: Validation,
-        *,
-        tokenizer: Tokenizer,
-        options: FitOptions,
-        reading: dict[str, str],
-        simulated: bool,
-        fit_once: bool,
-        from_study: bool,
-    ) -> Self:
-        """Score a cross-validation. `reading` is kept with the classifier."""
-        rng = np.random.default_rng(seed_for(options.seed, "bootstrap"))
-        scores = score_table(validation.chances, task.levels, task.groups, rng)
-        where = "once, on all narratives" if fit_once else "inside each fold"
-        scores["patterns_fitted"] = np.where(
-            scores["features"].str.contains("ihmm"), where, "never"
-        )
-
-        best = best_row(scores)
+    def of(cls, plan: Plan, progress: bool | None = None) -> Self:
+        """Cross-validate every row, and train the best and the ranked ones on all narratives."""
+        task, ranked_set = plan.task, fullest(features for features, _ in plan.rows)
+        ranked = [row for row in plan.rows if row[0] == ranked_set]
+        with validating(plan, progress) as validation:
+            scores = validation.scores(also_on_all=ranked)
+            best = best_row(scores)
+            blocks, model, _ = validation.on_all((best["features"], best["classifier"]))
+            ranking = _ranking(validation, ranked)
         classifier = Classifier(
             task.target.column,
             task.target.names,
-            _final_blocks(validation, best["features"]),
-            validation.final[best["features"], best["classifier"]][0],
-            tokenizer,
-            reading,
-            _cautions(task, best, simulated),
+            blocks,
+            model,
+            plan.tokenizer,
+            plan.reading,
+            _cautions(task, best, plan.simulated),
         )
         converged = [
-            block.transformer.converged_
-            for (name, fold), block in validation.blocks.items()
-            if name == "ihmm" and (fold == ALL) == fit_once
+            validation.blocks["ihmm", fold].transformer.converged_
+            for fold in ([0] if plan.fit_once else validation.folds)
+            if ("ihmm", fold) in validation.blocks
         ]
-        tables = _predictions(task, validation), _ranking(validation, _fullest(scores))
-        return cls(scores, *tables, classifier, task, options, converged, from_study, simulated)
+        return cls(
+            scores=scores,
+            predictions=_predictions(plan, validation),
+            ranking=ranking,
+            classifier=classifier,
+            task=task,
+            options=plan.fitting,
+            converged=converged,
+            from_study=plan.earlier is not None,
+            simulated=plan.simulated,
+        )
 
     def chances(self, features: str, classifier: str) -> np.ndarray:
         """One row's held-out probabilities of the high class, in the order of the narratives."""
@@ -102,7 +97,7 @@ class Evaluation:
     @property
     def ranked_features(self) -> str:
         """The feature set that `ranking` describes."""
-        return _fullest(self.scores)
+        return fullest(self.scores["features"])
 
     @property
     def misjudged(self) -> pd.DataFrame:
@@ -118,37 +113,27 @@ class Evaluation:
         return wrong.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
 
 
-def _fullest(scores: pd.DataFrame) -> str:
-    """The set with the most kinds of feature, and among equals the one with patterns."""
-    names = scores["features"]
-    return max(names, key=lambda name: (name.count("+"), "ihmm" in name, name not in BASELINES))
-
-
-def _final_blocks(validation: Validation, features: str) -> dict[str, Features]:
-    return {name: validation.blocks[name, ALL].transformer for name in features.split("+")}
-
-
-def _predictions(task: Task, validation: Validation) -> pd.DataFrame:
+def _predictions(plan: Plan, validation: Validation) -> pd.DataFrame:
+    task = plan.task
     known = task.narratives[["case", "speaker", "fold"]].reset_index(names="id")
     actual = np.array(task.target.names)[task.levels]
     tables = [
         known.assign(features=features, classifier=classifier, actual=actual).join(
-            likelier_levels(chances, task.target.names)
+            likelier_levels(validation.chances((features, classifier)), task.target.names)
         )
-        for (features, classifier), chances in validation.chances.items()
+        for features, classifier in plan.rows
     ]
     return pd.concat(tables, ignore_index=True)
 
 
-def _ranking(validation: Validation, features: str) -> pd.DataFrame:
-    blocks = _final_blocks(validation, features).values()
-    columns = pd.DataFrame([c for b in blocks for c in b.describe()], columns=["kind", "feature"])
+def _ranking(validation: Validation, rows: list[Row]) -> pd.DataFrame:
     tables = []
-    for (name, classifier), (_, weights) in validation.final.items():
-        if name == features:
-            table = columns.assign(features=name, classifier=classifier, weight=weights)
-            table = table[weights != 0]
-            tables.append(table.sort_values("weight", key=abs, ascending=False, kind="stable"))
+    for features, classifier in rows:
+        blocks, _, weights = validation.on_all((features, classifier))
+        columns = [column for block in blocks.values() for column in block.describe()]
+        table = pd.DataFrame(columns, columns=["kind", "feature"])
+        table = table.assign(features=features, classifier=classifier, weight=weights)[weights != 0]
+        tables.append(table.sort_values("weight", key=abs, ascending=False, kind="stable"))
     order = ["features", "classifier", "kind", "feature", "weight"]
     return pd.concat(tables, ignore_index=True)[order]
 

@@ -14,22 +14,48 @@ from narratives.errors import InputError
 from narratives.patterns.model import sequences_of
 
 Narratives: TypeAlias = pd.DataFrame | Sequence[Sequence[str]]
+_MEASURE = "measure "  # before a measure's name, which could be that of another column
 
 
-def narrative_table(corpus: Corpus, tokens: pd.DataFrame) -> pd.DataFrame:
+def narrative_table(
+    corpus: Corpus, tokens: pd.DataFrame, measures: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """The transformers' input: one row a narrative, with its `tokens`, `n_words` and `speaker`.
 
-    `tokens` is from `Tokenizer.tokenize`. A column `group` may be added, to say which narratives
-    are of one case.
+    `tokens` is from `Tokenizer.tokenize`. `measures` are further columns of numbers, indexed by
+    id. A column `group` may be added, to say which narratives are of one case.
+
+    Examples:
+        >>> from narratives.readers import read_corpus
+        >>> from narratives.tokens import Tokenizer
+        >>> corpus = read_corpus(pd.DataFrame({"id": ["a"], "text": ["A pink plaque."]}))
+        >>> narrative_table(corpus, Tokenizer("words").tokenize(corpus)).loc["a", "tokens"]
+        ['pink', 'plaque']
     """
     ids = corpus.narratives.index
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "tokens": pd.Series(sequences_of(tokens, ids), ids, dtype=object),
             "n_words": texts_of(corpus).map(lambda text: len(text.split())),
             "speaker": corpus.narratives["speaker"],
         }
     )
+    return table if measures is None else with_measures(table, measures)
+
+
+def with_measures(table: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:
+    """The table with these columns added, where `measures_in` finds them."""
+    if not (measures.index.is_unique and table.index.isin(measures.index).any()):
+        raise InputError("The measures need one row a narrative, indexed by its id as text.")
+    return table.join(measures.astype(float).add_prefix(_MEASURE))
+
+
+def measures_in(narratives: Narratives) -> pd.DataFrame:
+    """The measures under their own names; no columns if there are none."""
+    if not isinstance(narratives, pd.DataFrame):
+        return pd.DataFrame()
+    names = {c: c.removeprefix(_MEASURE) for c in map(str, narratives) if c.startswith(_MEASURE)}
+    return narratives[list(names)].rename(columns=names)
 
 
 def texts_of(corpus: Corpus) -> pd.Series:

@@ -8,7 +8,8 @@ import pandas as pd
 from narratives.classify.sets import BASELINES
 from narratives.messages import option
 
-WITH_PATTERNS = "tfidf+ihmm"  # Fixed beforehand, so that the answer is not the best of many tries.
+# Fixed beforehand, so that an answer is not the best of many tries.
+WITH_PATTERNS, WITH_MEASURES = "tfidf+ihmm", "tfidf+measures"
 
 
 class Finding(NamedTuple):
@@ -31,7 +32,7 @@ def findings(scores: pd.DataFrame, converged: Sequence[bool] = ()) -> list[Findi
     """
     found = [_prediction(scores)]
     if {"tfidf", WITH_PATTERNS} <= set(scores["features"]):
-        found.append(_beyond_words(scores[scores["features"] == WITH_PATTERNS]))
+        found.append(_beyond_words(scores, WITH_PATTERNS, "patterns"))
     if not (found[-1].clear or all(converged)):
         text = (
             f"{len(converged) - sum(converged)} of {len(converged)} fits of the patterns were not "
@@ -39,6 +40,8 @@ def findings(scores: pd.DataFrame, converged: Sequence[bool] = ()) -> list[Findi
             f"{option('draws')} and {option('chains')} might raise them."
         )
         found.append(Finding(text, False))
+    if {"tfidf", WITH_MEASURES} <= set(scores["features"]):
+        found.append(_beyond_words(scores, WITH_MEASURES, "the measures"))
     speaker_tells = (scores.loc[scores["features"] == "speaker", "auc_low"] > 0.5).any()
     if speaker_tells and any(finding.clear for finding in found):
         text = (
@@ -81,19 +84,20 @@ def _prediction(scores: pd.DataFrame) -> Finding:
     return Finding(text, clear)
 
 
-def _beyond_words(rows: pd.DataFrame) -> Finding:
+def _beyond_words(scores: pd.DataFrame, features: str, what: str) -> Finding:
+    rows, adds = scores[scores["features"] == features], f"{what.capitalize()} add to the words"
     helped = (rows["difference_low"] > 0) & (rows["auc_low"] > 0.5)
     clear = bool(helped.all() and not (rows["over_baseline_low"] <= 0).any())
     if clear:
-        answer = "Patterns add to the words"
+        answer = adds
     elif helped.all():
-        answer = "Patterns add to the words, but perhaps only what a baseline already tells"
+        answer = f"{adds}, but perhaps only what a baseline already tells"
     elif helped.any():
-        answer = "Patterns add to the words for one classifier only, which is weak evidence"
+        answer = f"{adds} for one classifier only, which is weak evidence"
     else:
-        answer = "There is no clear sign that patterns add to the words"
+        answer = f"There is no clear sign that {what} add to the words"
     gains = [
         f"{interval(row, 'difference')} with the {row['classifier']}" for _, row in rows.iterrows()
     ]
-    text = f"{answer}: the AUC of {WITH_PATTERNS} less that of tfidf is {' and '.join(gains)}."
+    text = f"{answer}: the AUC of {features} less that of tfidf is {' and '.join(gains)}."
     return Finding(text, clear)

@@ -100,11 +100,12 @@ def _scales(spreads: np.ndarray, kinds: np.ndarray) -> np.ndarray:
 
     Patterns and topics are made of the same words as the terms, and repeat them with noise. Beside
     terms they are therefore penalised twice as much, so that they enter for what terms cannot tell.
+    Measures come from elsewhere, and are not.
     """
     scales = np.zeros(len(spreads))
     for kind in set(kinds):
         if len(varying := spreads[(kinds == kind) & (spreads > 1e-9)]):
             scales[kinds == kind] = 1 / np.sort(varying)[-_WIDEST:].mean()
     if "term" in kinds:
-        scales[kinds != "term"] *= _BESIDE_TERMS
+        scales[~np.isin(kinds, ("term", "measure"))] *= _BESIDE_TERMS
     return np.where(spreads > 1e-9, scales, 0)

@@ -1,14 +1,16 @@
-"""Two ways in which a score can be too good, or absurd, through no fault of the folds."""
+"""Ways in which a score can be too good, or absurd, through no fault of the folds."""
 
 import re
 
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
-from sklearn.metrics import pairwise_distances_argmin_min
+from sklearn.metrics import pairwise_distances_argmin_min, roc_auc_score
 
+from narratives.classify.folds import FEWEST_NARRATIVES
 from narratives.data.groups import Groups
-from narratives.messages import option
+from narratives.data.labels import label_name
+from narratives.messages import option, some
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
 _SMALL += "fifteen sixteen seventeen eighteen nineteen"
@@ -23,6 +25,7 @@ _NEAR = r"(?:[\s,:'\u2019]+[a-z]+){0,4}?[\s,:]+"
 _ABOUT_CONFIDENCE = re.compile(r"conf|certain|sure", re.I)
 _FEWEST = 3  # narratives, where a match could be chance
 _TWIN_DISTANCE, _TWIN_SHARE, _TWIN_SAMPLE = 0.15, 0.1, 500
+_GIVEAWAY = 0.99  # the AUC of one column alone
 
 
 def spoken_label(texts: pd.Series, values: pd.Series, target: Groups) -> str | None:
@@ -55,6 +58,25 @@ def twins_across_folds(texts: pd.Series, folds: np.ndarray) -> str | None:
         f"About {share:.0%} of the narratives have a near copy in another fold, so a classifier "
         "can recognise them, and its score may be far too high or too low. Give the copies one "
         "value in a column `case`, and group by it."
+    )
+
+
+def label_among_measures(measures: pd.DataFrame, target: Groups) -> str | None:
+    """A warning if a measure has the label's name, or parts the classes as only a copy would."""
+    levels = target.levels.to_numpy()
+    found = []
+    for name, values in measures.items():
+        known = values.notna().to_numpy()
+        enough = np.bincount(levels[known], minlength=2).min() >= FEWEST_NARRATIVES
+        auc = roc_auc_score(levels[known], values[known]) if enough else 0.5
+        if max(auc, 1 - auc) >= _GIVEAWAY or label_name([name], target.column):
+            found.append(repr(name))
+    if not found:
+        return None
+    return (
+        f"The table of {option('with_')} seems to hold the label {target.column!r} itself, as "
+        f"{some(found)}. A classifier may then just read it off. Take the label, and whatever was "
+        "computed from it, out of that table."
     )
 
 

@@ -13,6 +13,7 @@ from narratives.classify.sets import BASELINES
 N_RESAMPLES = 2000
 _TAIL = 0.025  # on each side of a 95% interval
 _MANY_GROUPS = 200  # With more, the jackknife is slow and tells what the bootstrap does.
+_BATCH_ENTRIES = 2**18
 
 
 def score_table(
@@ -21,7 +22,7 @@ def score_table(
     groups: np.ndarray,
     rng: Generator,
 ) -> pd.DataFrame:
-    """One row for each (feature set, classifier) of `chances`; docs/classify.md has the columns."""
+    """One row for each (feature set, classifier) of `chances`, with the columns of scores.csv."""
     aucs = _resampled_aucs(chances, levels, groups, rng)
     baselines = [aucs[row] for row in chances if row[0] in BASELINES]
     # Pooling puts a baseline that knows nothing a little below 0.5, and beating that is no feat.
@@ -53,10 +54,20 @@ def score_table(
     return pd.DataFrame(table)
 
 
-def weighted_auc(ranks: np.ndarray, levels: np.ndarray, weights: np.ndarray) -> float:
-    """The AUC, were each narrative there `weights` times. Ties share a rank, and count half."""
-    low, high = (np.bincount(ranks, weights * side) for side in (1 - levels, levels))
-    return float((high * (low.cumsum() - low / 2)).sum() / (low.sum() * high.sum()))
+def weighted_auc(chances: np.ndarray, levels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The AUC, were each narrative there `weights` times: (narratives,) or (samples, narratives).
+
+    Ties count half.
+    """
+    low, high = np.flatnonzero(levels == 0), np.flatnonzero(levels)
+    low = low[np.argsort(chances[low])]
+    lowest = np.insert(
+        weights[..., low].cumsum(axis=-1), 0, 0, axis=-1
+    )  # the weight of the first k
+    under, up_to = (chances[low].searchsorted(chances[high], side) for side in ("left", "right"))
+    own = weights[..., high]
+    beaten = (own * (lowest[..., under] + lowest[..., up_to])).sum(axis=-1) / 2
+    return beaten / (lowest[..., -1] * own.sum(axis=-1))
 
 
 def _resampled_aucs(
@@ -66,15 +77,23 @@ def _resampled_aucs(
     rng: Generator,
 ) -> dict[tuple[str, str], np.ndarray]:
     """The AUC as it is, and then in resamples that all rows share, so that they can be paired."""
-    ranks = [np.unique(chance, return_inverse=True)[1] for chance in chances.values()]
-    n_groups = groups.max() + 1
-    weights = np.ones(len(levels), np.int64)
-    aucs: list[list[float]] = []
-    while len(aucs) <= N_RESAMPLES:
-        if 0 < weights @ levels < weights.sum():
-            aucs.append([weighted_auc(rank, levels, weights) for rank in ranks])
-        weights = np.bincount(rng.integers(n_groups, size=n_groups), minlength=n_groups)[groups]
-    return dict(zip(chances, np.transpose(aucs), strict=True))
+    n_groups, n_wanted = groups.max() + 1, N_RESAMPLES + 1
+    batch = min(n_wanted, max(1, _BATCH_ENTRIES // len(levels)))
+
+    def aucs_under(weights: np.ndarray) -> np.ndarray:
+        return np.array([weighted_auc(chance, levels, weights) for chance in chances.values()])
+
+    aucs = [aucs_under(np.ones((1, len(levels)), np.int64))]
+    while sum(part.shape[1] for part in aucs) < n_wanted:
+        drawn = rng.integers(n_groups, size=(batch, n_groups)) + n_groups * np.c_[:batch]
+        counts = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+        aucs.append(aucs_under(_with_both_classes(counts[:, groups], levels)))
+    return dict(zip(chances, np.hstack(aucs)[:, :n_wanted], strict=True))
+
+
+def _with_both_classes(weights: np.ndarray, levels: np.ndarray) -> np.ndarray:
+    high = weights @ levels
+    return weights[(high > 0) & (high < weights.sum(axis=1))]
 
 
 def _bootstrap_error(values: np.ndarray, n_groups: int) -> float:
@@ -86,9 +105,7 @@ def _jackknife_error(chance: np.ndarray, levels: np.ndarray, groups: np.ndarray)
     names = np.unique(groups)
     if len(names) > _MANY_GROUPS:
         return 0.0
-    ranks = np.unique(chance, return_inverse=True)[1]
-    rests = (groups != name for name in names)
-    aucs = [weighted_auc(ranks, levels, rest) for rest in rests if np.ptp(levels[rest])]
+    aucs = weighted_auc(chance, levels, _with_both_classes(groups != names[:, None], levels))
     return float(np.std(aucs) * np.sqrt(len(names) - 1))
 
 

@@ -12,12 +12,16 @@ from narratives.classify.baselines import LengthFeatures, SpeakerFeatures
 from narratives.classify.features import Features
 from narratives.classify.finite import FiniteFeatures
 from narratives.classify.infinite import PatternFeatures
+from narratives.classify.measures import MEASURES, MeasureFeatures
 from narratives.classify.words import TermFeatures, TopicFeatures
 from narratives.errors import OptionError
+from narratives.messages import option
 from narratives.options import FitOptions
 
 SETS = ("tfidf", "lda", "hmm", "ihmm", "tfidf+ihmm", "tfidf+lda+ihmm", "length", "speaker")
 BASELINES = ("length", "speaker")
+EVERY_SET = (*SETS, MEASURES, *(f"{name}+{MEASURES}" for name in SETS))
+_USUALLY_BESIDE_MEASURES = ("tfidf", "tfidf+ihmm")
 BLOCKS: dict[str, type[Features]] = {  # the slowest first
     "ihmm": PatternFeatures,
     "hmm": FiniteFeatures,
@@ -25,6 +29,7 @@ BLOCKS: dict[str, type[Features]] = {  # the slowest first
     "tfidf": TermFeatures,
     "length": LengthFeatures,
     "speaker": SpeakerFeatures,
+    MEASURES: MeasureFeatures,
 }
 
 
@@ -38,10 +43,32 @@ def feature_set(
     """An unfitted scikit-learn transformer for a set such as "tfidf+ihmm".
 
     It takes lists of tokens, or a `narrative_table`. `tokens` and `options` are for the patterns.
+
+    Examples:
+        >>> said = [["pink", "plaque"], ["pink", "papule"], ["scaly", "plaque"]]
+        >>> feature_set("tfidf").fit(said).get_feature_names_out().tolist()
+        ['tfidf__pink', 'tfidf__plaque']
     """
-    pick([name], SETS, "features")
+    _pick_sets([name])
     pick([tokens], ("concepts", "words"), "tokens")
     return FeatureUnion([(b, new_block(b, tokens, options, random_state)) for b in name.split("+")])
+
+
+def chosen_sets(given: str | Sequence[str] | None, *, measured: bool) -> list[str]:
+    """The sets to compare. Measures that no set names are tried alone and beside the others."""
+    sets = list(SETS) if given is None else _pick_sets(given)
+    named = MEASURES in blocks_of(sets)
+    if named and not measured:
+        raise OptionError("features", f"has {MEASURES}. Give their table with {option('with_')}.")
+    if measured and not named:
+        beside = _USUALLY_BESIDE_MEASURES if given is None else sets
+        sets += [MEASURES, *(f"{name}+{MEASURES}" for name in beside if name not in BASELINES)]
+    return sets
+
+
+def fullest(sets: Iterable[str]) -> str:
+    """The set that is ranked: one with measures, with the most blocks, and with patterns."""
+    return max(sets, key=lambda s: (MEASURES in s, s.count("+"), "ihmm" in s, s not in BASELINES))
 
 
 def new_block(name: str, tokens: str, options: FitOptions | None, seed: int | None) -> Features:
@@ -62,13 +89,22 @@ def side_by_side(matrices: Iterable[Any]) -> sparse.csr_matrix:
     return sparse.hstack([sparse.csr_matrix(matrix) for matrix in matrices], "csr")
 
 
-def pick(given: str | Sequence[str], known: Sequence[str], parameter: str) -> list[str]:
+def pick(
+    given: str | Sequence[str], known: Sequence[str], parameter: str, offered: str = ""
+) -> list[str]:
     """The names in a list, or in a text with commas, in the order of `known`."""
     listed = given if isinstance(given, str) else ",".join(map(str, given))
     names = [name.strip() for name in listed.split(",") if name.strip()]
     if wrong := [name for name in names or [listed] if name not in known]:
-        raise OptionError(parameter, f"has {wrong[0]!r}. Choose from {', '.join(known)}.")
+        raise OptionError(
+            parameter, f"has {wrong[0]!r}. Choose from {offered or ', '.join(known)}."
+        )
     return [name for name in known if name in names]
+
+
+def _pick_sets(given: str | Sequence[str]) -> list[str]:
+    offered = f"{', '.join(SETS)}, and {MEASURES}: alone, or last as in tfidf+{MEASURES}"
+    return pick(given, EVERY_SET, "features", offered)
 
 
 def seed_for(seed: int, step: str, fold: int = -1) -> int:

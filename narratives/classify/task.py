@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from narratives.classify.features import texts_of
+from narratives.classify.features import measures_in, texts_of
 from narratives.classify.folds import assign_folds, check_classes, choose_grouping, group_numbers
-from narratives.classify.leaks import spoken_label, twins_across_folds
+from narratives.classify.leaks import label_among_measures, spoken_label, twins_across_folds
 from narratives.classify.sets import seed_for
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Groups
@@ -47,6 +47,21 @@ class Task:
         return self.narratives["group"].to_numpy()
 
     @property
+    def measures(self) -> pd.DataFrame:
+        """The further columns of numbers, by id; NaN where one is not known."""
+        return measures_in(self.narratives)
+
+    @property
+    def filled_in(self) -> str | None:
+        """A sentence on the measures that are not known, if there are such."""
+        if not len(lacking := self.narratives.index[self.measures.isna().any(axis=1)]):
+            return None
+        return (
+            f"{len(lacking):,} of {len(self.narratives):,} narratives lack measures, which are "
+            f"filled in with the medians of the training narratives: {some(lacking)}."
+        )
+
+    @property
     def summary(self) -> str:
         """The folds and the classes, in words."""
         grouped = "not grouped" if self.grouping == "none" else f"grouped by {self.grouping}"
@@ -78,6 +93,7 @@ def set_task(
     leaks = [
         spoken_label(texts, label_values(kept, target.column), target),
         twins_across_folds(texts, folds),
+        label_among_measures(measures_in(table.loc[kept.index]), target),
     ]
     if grouping != "case" and kept["case"].nunique() > 1 and _parted(kept["case"], folds):
         leaks.append(

@@ -2,22 +2,29 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed, parallel_config
+from sklearn.utils import parallel
 from tqdm import tqdm
 
+from ihmm.errors import DisagreementWarning
 from narratives.classify.classifier import MODELS
-from narratives.classify.features import Features
+from narratives.classify.features import Features, with_measures
 from narratives.classify.forest import Forest
+from narratives.classify.infinite import PatternFeatures
 from narratives.classify.lasso import Lasso
+from narratives.classify.measures import MEASURES
+from narratives.classify.planning import Plan
+from narratives.classify.scores import score_table
 from narratives.classify.sets import blocks_of, new_block, seed_for, side_by_side
-from narratives.classify.task import Task
-from narratives.options import FitOptions
+from narratives.scheduler import using_scheduler
+
+Row: TypeAlias = tuple[str, str]  # a feature set and a classifier
 
 ALL = -1  # the "fold" that holds nothing out, and gives the classifier that is saved
 # The fits differ too much in length to tell the time that is left.
@@ -32,62 +39,119 @@ class FittedBlock(NamedTuple):
     held_out: Any
 
 
-class Validation(NamedTuple):
-    """`chances` and `final` are by (feature set, classifier), and `blocks` by (block, fold)."""
+class Validation:
+    """The fits of a plan, each made once and only when it is asked for.
 
-    chances: dict[tuple[str, str], np.ndarray]
-    final: dict[tuple[str, str], tuple[Lasso | Forest, np.ndarray]]
-    blocks: dict[tuple[str, int], FittedBlock]
-
-
-def cross_validate(
-    task: Task,
-    rows: list[tuple[str, str]],
-    *,
-    tokens: str,
-    options: FitOptions,
-    patterns: Mapping[int, Features],
-    progress: bool | None,
-) -> Validation:
-    """Predict each narrative from the other folds, and then train on all.
-
-    Args:
-        task: The narratives, their classes and their folds.
-        rows: The pairs of a feature set and a classifier.
-        tokens: "concepts" or "words".
-        options: How to fit the patterns, with the seed and the jobs.
-        patterns: Patterns that are fitted already, by the fold that is to use them.
-        progress: Show a bar; by default only in a terminal or a notebook.
+    Attributes:
+        blocks: By (block, fold).
+        trained: By (feature set, classifier, fold): the held-out probabilities or, for `ALL`, the
+            model and its importances.
     """
-    table = task.narratives[["tokens", "n_words", "speaker", "group"]]  # No label, and no text.
-    levels, folds, groups = task.levels, task.folds, task.groups
-    parts = [*range(folds.max() + 1), ALL]
-    names = blocks_of(features for features, _ in rows)
-    with _runner(options.jobs, len(parts) * (len(names) + len(rows)), progress) as run:
-        fits = {}
-        for name, fold in ((name, fold) for name in names for fold in parts):
-            ready = patterns.get(fold) if name == "ihmm" else None
-            new = new_block(name, tokens, options, seed_for(options.seed, name, fold))
-            fits[name, fold] = delayed(_fit_block)(ready or new, table, folds == fold, not ready)
-        blocks = run(fits, "Features")
 
+    def __init__(self, plan: Plan, patterns: dict[int, Features], bar: tqdm) -> None:
+        self._plan, self._patterns, self._bar = plan, patterns, bar
+        self.folds = range(plan.task.folds.max() + 1)
+        self.blocks: dict[tuple[str, int], FittedBlock] = {}
+        self.trained: dict[tuple[str, str, int], Any] = {}
+
+    def scores(self, also_on_all: Sequence[Row] = ()) -> pd.DataFrame:
+        """Score every row. Those that are to be trained on all narratives share the threads."""
+        plan, task = self._plan, self._plan.task
+        held_out = [(*row, fold) for fold in self.folds for row in plan.rows]
+        self._fit([*held_out, *((*row, ALL) for row in also_on_all)])
+        rng = np.random.default_rng(seed_for(plan.fitting.seed, "bootstrap"))
+        chances = {row: self.chances(row) for row in plan.rows}
+        scores = score_table(chances, task.levels, task.groups, rng)
+        where = "once, on all narratives" if plan.fit_once else "inside each fold"
+        with_patterns = scores["features"].str.contains("ihmm")
+        return scores.assign(patterns_fitted=np.where(with_patterns, where, "never"))
+
+    def chances(self, row: Row) -> np.ndarray:
+        """Each narrative's probability of the high class, from the other folds."""
+        folds = self._plan.task.folds
+        chances = np.empty(len(folds))
+        for fold in self.folds:
+            chances[folds == fold] = self.trained[*row, fold]
+        return chances
+
+    def on_all(self, row: Row) -> tuple[dict[str, Features], Lasso | Forest, np.ndarray]:
+        """A row's blocks, its model and the columns' importances, from all the narratives."""
+        self._fit([(*row, ALL)])
+        model, importances = self.trained[*row, ALL]
+        blocks = {name: self.blocks[name, ALL].transformer for name in row[0].split("+")}
+        return blocks, model, importances
+
+    def _fit(self, wanted: list[tuple[str, str, int]]) -> None:
+        task, seed = self._plan.task, self._plan.fitting.seed
+        wanted = [key for key in wanted if key not in self.trained]
+        blocks = [
+            (name, fold)
+            for name in blocks_of(features for features, _, _ in wanted)
+            for fold in dict.fromkeys(f for used, _, f in wanted if name in used.split("+"))
+            if (name, fold) not in self.blocks
+        ]
+        self._bar.total += len(blocks) + len(wanted)
+        self.blocks |= self._run({key: self._block_call(*key) for key in blocks}, "Features")
         trainings = {
             (features, model, fold): delayed(_train)(
                 model,
-                [blocks[name, fold] for name in features.split("+")],
-                levels[folds != fold],
-                groups[folds != fold],
-                seed_for(options.seed, model, fold),
+                [self.blocks[name, fold] for name in features.split("+")],
+                task.levels[task.folds != fold],
+                task.groups[task.folds != fold],
+                seed_for(seed, model, fold),
             )
-            for fold in parts
-            for features, model in rows
+            for features, model, fold in wanted
         }
-        trained = run(trainings, "Classifiers")
-    chances = {row: np.empty(len(levels)) for row in rows}
-    for row in rows:
-        for fold in parts[:-1]:
-            chances[row][folds == fold] = trained[*row, fold]
-    return Validation(chances, {row: trained[*row, ALL] for row in rows}, blocks)
+        self.trained |= self._run(trainings, "Classifiers")
+
+    def _block_call(self, name: str, fold: int) -> Any:
+        plan = self._plan
+        # No label, and no text. Measures go only to the block that uses them.
+        table = plan.task.narratives[["tokens", "n_words", "speaker", "group"]]
+        if name == MEASURES:
+            table = with_measures(table, plan.task.measures)
+        ready = self._patterns.get(fold) if name == "ihmm" else None
+        seed = seed_for(plan.fitting.seed, name, fold)
+        block = ready or new_block(name, plan.tokenizer.tokens, plan.fitting, seed)
+        return delayed(_fit_block)(block, table, plan.task.folds == fold, not ready)
+
+    def _run(self, calls: dict[Any, Any], stage: str) -> dict[Any, Any]:
+        """Run a dict of joblib's calls, and count them on the bar."""
+        if not calls:
+            return {}
+        self._bar.set_description(stage)
+        run = Parallel(
+            self._plan.fitting.jobs, prefer="threads", batch_size=1, return_as="generator"
+        )
+        done = []
+        for result in run(calls.values()):
+            done.append(result)
+            self._bar.update()
+        return dict(zip(calls, done, strict=True))
+
+
+@contextmanager
+def validating(plan: Plan, progress: bool | None = None) -> Iterator[Validation]:
+    """Yield a `Validation`, with its cluster and its bar; by default a bar only if it is seen."""
+    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    shown = watched if progress is None else progress
+    pace = 0.2 if watched else 10
+    with using_scheduler(plan.fitting.scheduler):
+        patterns = _ready_patterns(plan)
+        bar = tqdm(total=0, bar_format=_BAR, disable=not shown, mininterval=pace)
+        with bar, _each_warning_once():
+            yield Validation(plan, patterns, bar)
+
+
+def _ready_patterns(plan: Plan) -> dict[int, Features]:
+    """Patterns that are fitted beforehand, by the fold that is to use them."""
+    if not plan.fit_once:
+        return {ALL: plan.earlier} if plan.earlier else {}
+    seed = seed_for(plan.fitting.seed, "ihmm")
+    once = plan.earlier or PatternFeatures(plan.tokenizer.tokens, plan.fitting, seed).fit(
+        plan.table
+    )
+    return dict.fromkeys(range(ALL, plan.task.folds.max() + 1), once)
 
 
 def _fit_block(
@@ -114,26 +178,6 @@ def _train(
 
 
 @contextmanager
-def _runner(jobs: int, total: int, progress: bool | None) -> Iterator[Callable[..., dict]]:
-    """Yield a function that runs a dict of joblib's calls, and counts them on one bar."""
-    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    shown = watched if progress is None else progress
-    bar = tqdm(total=total, bar_format=_BAR, disable=not shown, mininterval=0.2 if watched else 10)
-
-    def run(calls: dict[Any, Any], stage: str) -> dict[Any, Any]:
-        bar.set_description(stage)
-        results = Parallel(jobs, prefer="threads", batch_size=1, return_as="generator")
-        done = []
-        for result in results(calls.values()):
-            done.append(result)
-            bar.update()
-        return dict(zip(calls, done, strict=True))
-
-    with bar, _each_warning_once():
-        yield run
-
-
-@contextmanager
 def _each_warning_once() -> Iterator[None]:
     """Pass on the first warning from each place, but none that chains disagree: that is summed up.
 
@@ -143,12 +187,12 @@ def _each_warning_once() -> Iterator[None]:
     seen, show = set(), warnings.showwarning
 
     def once(message: Any, category: Any, filename: str, lineno: int, *rest: Any) -> None:
-        is_noise = " disagree on " in str(message) or "sklearn.utils.parallel" in str(message)
+        is_noise = issubclass(category, DisagreementWarning) or filename == parallel.__file__
         if not is_noise and (filename, lineno) not in seen:
             seen.add((filename, lineno))
             show(message, category, filename, lineno, *rest)
 
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* disagree on ")
+        warnings.simplefilter("ignore", DisagreementWarning)
         warnings.showwarning = once  # type: ignore[assignment]
         yield

@@ -1,8 +1,8 @@
 """The options that several commands share."""
 
 import shlex
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Group, Parameter
 
@@ -25,11 +25,6 @@ Fitting = Annotated[FitOptions | None, Parameter(name="*", group=Group("Fitting"
 Reading = Annotated[_Reading | None, Parameter(name="*", group=Group("Reading", sort_key=3))]
 Format = Literal["pdf", "svg", "png"] | None
 _OTHER_NAMES = {"cases": "case", "semantic_types": "semantic_type"}
-
-
-def keywords(*groups: Any) -> dict[str, Any]:
-    """The groups' options as keywords for a function of `narratives.study`."""
-    return {name: value for group in groups if group for name, value in asdict(group).items()}
 
 
 def as_flag(name: str, value: object) -> str:

@@ -6,11 +6,11 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from narratives import study
-from narratives.cli.options import Format, Reading, Tokens, keywords
+from narratives.cli.options import Format, Reading, Tokens
 from narratives.cli.printing import note, say, show
-from narratives.options.topics import TopicOptions
+from narratives.options import ReadOptions, TokenOptions, TopicOptions
 
-Model = Annotated[TopicOptions | None, Parameter(name="*", group=Group("Model", sort_key=0))]
+Model = Annotated[TopicOptions, Parameter(name="*", group=Group("Model", sort_key=0))]
 _MOST_SHOWN = 30
 
 
@@ -20,9 +20,9 @@ def topics(
     *,
     out: Path,
     figures: Format = None,
-    model: Model = None,
-    tokens: Tokens = None,
-    reading: Reading = None,
+    model: Model = TopicOptions(),
+    tokens: Tokens = TokenOptions(),
+    reading: Reading = ReadOptions(),
 ) -> None:
     """Find what the narratives talk about, and cluster them by it.
 
@@ -32,7 +32,9 @@ def topics(
         figures: Also save each figure as a file.
     """
     note(f"Finding topics in {input}.")
-    found = study.topics(input, out, figures=figures, **keywords(model, tokens, reading))
+    found = study.topics(
+        input, out, figures=figures, modelling=model, tokenizing=tokens, reading=reading
+    )
     table = found.topics.assign(
         share=found.topics["share"].map("{:5.1%}".format),
         terms=found.topics["terms"].str.split(", ").str[:6].str.join(", "),

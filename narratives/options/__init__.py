@@ -1,8 +1,18 @@
 """What a user can say to each command. Nothing heavy is imported, so that help is quick."""
 
+from narratives.options.agreement import AgreementOptions
+from narratives.options.classifying import ClassifyOptions
 from narratives.options.fitting import FitOptions, FoldOptions
 from narratives.options.reading import ReadOptions
 from narratives.options.tokens import TokenOptions
 from narratives.options.topics import TopicOptions
 
-__all__ = ["FitOptions", "FoldOptions", "ReadOptions", "TokenOptions", "TopicOptions"]
+__all__ = [
+    "AgreementOptions",
+    "ClassifyOptions",
+    "FitOptions",
+    "FoldOptions",
+    "ReadOptions",
+    "TokenOptions",
+    "TopicOptions",
+]

@@ -1,9 +1,7 @@
 """What a user can say about a fit."""
 
-from dataclasses import dataclass, fields
-from typing import Any, Literal, TypeVar
-
-Options = TypeVar("Options")
+from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,17 +49,11 @@ class FoldOptions(FitOptions):
         chains: Independent chains. By default 2, or 1 above 50,000 tokens.
         warmup: Sweeps of each chain that are not kept. By default 400, or 150 above 50,000 tokens.
         draws: Sweeps of each chain that are kept. By default 40, or 20 above 50,000 tokens.
-        scheduler: The address of a Dask scheduler. Its workers are sent the ids, tokens, speakers
-            and classes.
+        scheduler: The address of a Dask scheduler. Its workers are sent the ids, tokens, speakers,
+            classes and measures.
     """
 
     detail: Literal["coarse", "medium", "fine"] | None = None  # type: ignore[assignment]
     chains: int | None = None  # type: ignore[assignment]
     warmup: int | None = None  # type: ignore[assignment]
     draws: int | None = None  # type: ignore[assignment]
-
-
-def take(kind: type[Options], keywords: dict[str, Any]) -> Options:
-    """Make a record of options from the keywords that belong to it, and remove those."""
-    names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
-    return kind(**{name: keywords.pop(name) for name in names if name in keywords})

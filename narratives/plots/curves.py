@@ -17,7 +17,9 @@ _LINES = {
     "tfidf+lda+ihmm": (INK, "--"),
     "length": (GREY, ":"),
     "speaker": (GREY, "--"),
+    "measures": (PALETTE[3], "-"),
 }
+_BESIDE_MEASURES = (0, (5, 1, 1, 1, 1, 1))  # the dashes; the colour is that of the other features
 
 
 class Curve(NamedTuple):
@@ -38,8 +40,13 @@ def draw_curves(
     for ax, (title, curves) in zip(axes, panels.items(), strict=True):
         ax.plot([0, 1], [0, 1], color=PALE, linewidth=1)
         for features, label, x, y in curves:
-            colour, dashes = _LINES[features]
-            line = {"color": colour, "linestyle": dashes, "linewidth": 1.2, "markersize": 3}
+            colour, dashes = _LINES[others := features.removesuffix("+measures")]
+            line = {
+                "color": colour,
+                "linestyle": dashes if others == features else _BESIDE_MEASURES,
+                "linewidth": 1.2,
+                "markersize": 3,
+            }
             ax.plot(x, y, marker="o" * dots, label=label, clip_on=False, **line)
         ax.set(xlim=(0, 1), ylim=(0, 1), title=title)
         ax.set(xlabel=shortened(x_label, 56), ylabel=shortened(y_label, 56))

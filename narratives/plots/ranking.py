@@ -8,13 +8,14 @@ from matplotlib.ticker import MaxNLocator
 from narratives.plots.style import GROUP_COLOURS, panel, shortened, styled, text_width
 
 _LONGEST = 130  # characters
+_FORMS = {"term": "\u201c{}\u201d", "measure": "{} (measure)"}
 
 
 @styled
 def draw_ranking(table: pd.DataFrame, title: str, measure: str, sides: list[str]) -> Figure:
     """`table` has `kind`, `feature` and `weight`, above 0 towards the second of `sides`."""
     names = [
-        shortened(f"\u201c{feature}\u201d" if kind == "term" else feature, _LONGEST)
+        shortened(_FORMS.get(kind, "{}").format(feature), _LONGEST)
         for kind, feature in zip(table["kind"], table["feature"], strict=True)
     ]
     width = 3.8 + max(text_width(name, 8) for name in names) / 72

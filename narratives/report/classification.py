@@ -12,6 +12,7 @@ from narratives.classify.evaluation import Evaluation
 from narratives.classify.findings import interval
 from narratives.classify.scores import N_RESAMPLES
 from narratives.classify.sets import BASELINES, blocks_of
+from narratives.messages import some
 from narratives.plots.confusion import draw_confusion
 from narratives.plots.curves import Curve, draw_curves
 from narratives.plots.ranking import draw_ranking
@@ -21,7 +22,8 @@ from narratives.report.page import render
 
 FIGURES = ("scores", "roc", "calibration", "confusion", "ranking-lasso", "ranking-forest")
 _MOST_RANKED, _MOST_MISJUDGED, _LONGEST_TEXT = 20, 10, 1500
-_MEASURES = {
+_MOST_NAMED = 30
+_WEIGHTS = {
     "lasso": "Change in log odds for one standard deviation",
     "forest": "Share of the fall in impurity",
 }
@@ -49,7 +51,7 @@ def draw_figures(result: Evaluation) -> dict[str, Figure]:
     for (features, name), table in result.ranking.groupby(["features", "classifier"], sort=False):
         title = f"The {name} on {features}"
         top = table.head(_MOST_RANKED)
-        figures[f"ranking-{name}"] = draw_ranking(top, title, _MEASURES[name], sides)
+        figures[f"ranking-{name}"] = draw_ranking(top, title, _WEIGHTS[name], sides)
     return figures
 
 
@@ -71,6 +73,7 @@ def classification_page(result: Evaluation, figures: dict[str, Figure]) -> str:
         misjudged=misjudged.head(_MOST_MISJUDGED).to_dict("records"),
         longest_text=_LONGEST_TEXT,
         blocks=blocks_of(scores["features"]),
+        measure_names=some(result.task.measures, _MOST_NAMED),
         once=scores["patterns_fitted"].str.startswith("once").any(),
         n_folds=len(set(result.task.folds)),
         n_groups=len(set(result.task.groups)),

@@ -18,7 +18,15 @@ _TABLES = ("scores", "predictions", "ranking")
 
 
 class Classification(Evaluation):
-    """What `classify` returns: an `Evaluation` that can be drawn and saved."""
+    """What `classify` returns: an `Evaluation` that can be drawn and saved.
+
+    Examples:
+        >>> from narratives.study import classify
+        >>> source = "examples/narratives.csv"
+        >>> found = classify(source, "correct", features="tfidf", classifiers="lasso")
+        >>> found.chances("tfidf", "lasso").shape
+        (48,)
+    """
 
     def figures(self) -> dict[str, Figure]:
         """By name: scores, roc, calibration, confusion, ranking-lasso and ranking-forest.

@@ -19,8 +19,13 @@ from narratives.tables.table import Table
 from narratives.tables.typed import read_typed
 
 
-def read_features(source: Source, corpus: Corpus, options: ReadOptions) -> pd.DataFrame:
-    """Nonnegative numbers, indexed like the narratives; all NaN for one that the table lacks."""
+def read_features(
+    source: Source, corpus: Corpus, options: ReadOptions, *, amounts: bool = True
+) -> pd.DataFrame:
+    """Numbers, indexed like the narratives; all NaN for one that the table lacks.
+
+    `amounts` are to be added up, so none may be negative, or blank beside others in its row.
+    """
     context = Context(options)
     name = "the DataFrame" if isinstance(source, pd.DataFrame) else str(source)
 
@@ -41,16 +46,17 @@ def read_features(source: Source, corpus: Corpus, options: ReadOptions) -> pd.Da
         )
     pairs = pair_rows(table, given[keys], known, option("with_"), context)
     if pairs["row"].duplicated().any():
+        effect = "draws them into one cluster" if amounts else "gives them the same measures"
         context.note(
-            "Several narratives share a row of {some}, so it draws them into one cluster whatever "
-            "they say.",
+            f"Several narratives share a row of {{some}}, so it {effect} whatever they say.",
             [f"{table.source} (joined by {' and '.join(keys)})"],
         )
     measures = table.cells.columns.difference(no_measures(list(table.cells)), sort=False)
     numbers = _numbers(table, list(measures), context)
+    _check_numbers(table, numbers, amounts)
     features = numbers.loc[pairs["row"]].set_axis(pairs["narrative"]).reindex(known.index)
     features.index = corpus.narratives.index
-    if not (features > 0).any(axis=None):
+    if not (features > 0 if amounts else features.notna()).any(axis=None):
         raise InputError(f"{table.source} holds only zeros and blanks for these narratives.")
     context.warn()
     return features
@@ -80,7 +86,10 @@ def _numbers(table: Table, names: list[str], context: Context) -> pd.DataFrame:
         )
     if not columns:
         raise InputError(f"{table.source} has no column of numbers, only {some(table.cells, 20)}.")
-    numbers = pd.DataFrame(columns)
+    return pd.DataFrame(columns)
+
+
+def _check_numbers(table: Table, numbers: pd.DataFrame, amounts: bool) -> None:
     blank = numbers.isna()
     faults = {
         "is negative or infinite. Topics add up amounts: give counts, durations or shares, not "
@@ -89,8 +98,9 @@ def _numbers(table: Table, names: list[str], context: Context) -> pd.DataFrame:
         "is blank. Write 0 if there was none of it, or empty the whole row if nothing was "
         "measured.": blank[~blank.all(axis=1)],
     }
+    if not amounts:
+        faults = {"is infinite. Correct it, or leave it blank.": np.isinf(numbers)}
     for problem, faulty in faults.items():
         if faulty.any(axis=None):
             row = faulty.any(axis=1).idxmax()
             raise table.error(row, f"the column '{faulty.loc[row].idxmax()}' {problem}")
-    return numbers

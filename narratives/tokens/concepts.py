@@ -31,6 +31,17 @@ _MEDIUM = [(0.02, 2400, 0.05), (0.3, 12, 0.18)]
 _SAVED = ("concept", "unit", "parent", "terms", "cased_terms")  # all that matching needs
 
 
+class LowCoverageWarning(InputWarning):
+    """The lexicon misses most words. `about_lexicon` is the text less its advice to use words."""
+
+    def __init__(self, about_lexicon: str) -> None:
+        super().__init__(f"{about_lexicon}, or use {option('tokens', 'words')}.")
+        self.about_lexicon = about_lexicon
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.about_lexicon,)
+
+
 @dataclass(frozen=True)
 class Concepts(TokenKind):
     """What a lexicon's `entries` match. `lexicon` only names where they came from."""
@@ -111,16 +122,14 @@ class Concepts(TokenKind):
             inside, content = coverage(words, matches)
             covered, total = covered + inside, total + content
         if covered < _LOW_COVERAGE * total:
-            warnings.warn(
+            about_lexicon = (
                 f"The lexicon ({', '.join(self.lexicon)}) covers only {covered / total:.0%} of "
                 f"the {total:,} content words, so the concepts leave out most of what was said. "
                 f"See what it misses with `narratives concepts INPUT {option('unmatched', True)}` "
                 "(in Python, Tokenizer.unmatched), then add a lexicon for your field with "
-                f"{option('lexicon')} (a CSV of your own, hpo, mondo or uberon), or use "
-                f"{option('tokens', 'words')}.",
-                InputWarning,
-                stacklevel=4,
+                f"{option('lexicon')} (a CSV of your own, hpo, mondo or uberon)"
             )
+            warnings.warn(LowCoverageWarning(about_lexicon), stacklevel=4)
         return found
 
 

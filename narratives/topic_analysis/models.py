@@ -14,10 +14,10 @@ from narratives.errors import InputError, OptionError
 from narratives.messages import option
 from narratives.topic_analysis.documents import Cube, Documents
 from narratives.topic_analysis.labels import UNKNOWN, Target, held_out, labelled_axis
+from narratives.topic_analysis.tables import rescaled
 from narratives.topics import nnls
 from narratives.topics.chains import Level
 from narratives.topics.matrices import Array, divide
-from narratives.topics.results import rescaled
 from narratives.topics.validation import draw_seed
 
 NEIGHBOURS = 5

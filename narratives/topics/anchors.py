@@ -87,6 +87,12 @@ class AnchorConcepts(ClusterMixin, TopicModel):
         labels_: Each document's cluster; -1 for one that is empty or resembles no anchor.
         cluster_centers_: (clusters, anchors).
         sparsity_: The weight that was used.
+
+    Examples:
+        >>> X = [[3, 2, 0, 0], [2, 3, 0, 0], [0, 0, 3, 2], [0, 0, 2, 3]]
+        >>> a, b, c, d = AnchorConcepts(2, random_state=0).fit_predict(X).tolist()
+        >>> a == b != c == d
+        True
     """
 
     n_components: int

@@ -38,6 +38,10 @@ class ClusteringScores(NamedTuple):
             matching of clusters to groups.
         nmi: Mutual information over the larger entropy. Many small groups make it high by chance.
         ami: The same adjusted for chance, so 0 for a random clustering.
+
+    Examples:
+        >>> clustering_scores(["a", "a", "b", "b"], [1, 1, 0, 0])
+        ClusteringScores(accuracy=1.0, nmi=1.0, ami=1.0)
     """
 
     accuracy: float
@@ -49,6 +53,10 @@ def clustering_scores(groups: Any, clusters: Any) -> ClusteringScores:
     """Score cluster numbers against the known groups, such as cases.
 
     A document in cluster -1 is wrong for accuracy; for the others, -1 is one more cluster.
+
+    Examples:
+        >>> clustering_scores(["a", "a", "b", "b"], [1, 1, 0, -1]).accuracy
+        0.75
     """
     names, clusters = np.asarray(groups, dtype=object), np.asarray(clusters)
     if names.ndim != 1 or names.shape != clusters.shape or len(names) == 0:
@@ -114,6 +122,12 @@ def baseline_clusters(X: Any, n_clusters: int, method: str, *, random_state: See
     """Cluster the rows of X by "kmeans", "spectral" or "lsa". An empty row gets -1.
 
     Each method scales the documents to length 1 and ends with the k-means of `AnchorConcepts`.
+
+    Examples:
+        >>> X = [[3, 2, 0, 0], [2, 3, 0, 0], [0, 0, 3, 2], [0, 0, 2, 3]]
+        >>> a, b, c, d = baseline_clusters(X, 2, "kmeans", random_state=0).tolist()
+        >>> a == b != c == d
+        True
     """
     embeddings = {"kmeans": lambda X, *_: X, "spectral": spectral_points, "lsa": lsa_points}
     if method not in embeddings:

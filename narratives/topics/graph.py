@@ -29,6 +29,11 @@ class GraphNMF(Factorisation):
     Attributes:
         components_: H, (topics, terms), with rows of length 1.
         embedding_: W, (documents, topics).
+
+    Examples:
+        >>> X = [[3, 2, 0, 0], [2, 3, 0, 0], [0, 0, 3, 2], [0, 0, 2, 3]]
+        >>> GraphNMF(2, n_neighbors=1, random_state=0).fit_transform(X).shape
+        (4, 2)
     """
 
     n_components: int

@@ -56,6 +56,12 @@ class GuidedNMF(TopicModel):
         components_: H, (topics, terms), with rows of length 1.
         seeded_topics_: For each seed set, the topic with the largest cosine to it.
         seed_cosines_: Those cosines.
+
+    Examples:
+        >>> X = [[3, 2, 0, 0], [2, 3, 0, 0], [0, 0, 3, 2], [0, 0, 2, 3]]
+        >>> model = GuidedNMF(2, seeds=[[3]], random_state=0).fit(X)
+        >>> model.components_[model.seeded_topics_].argmax(axis=1).tolist()
+        [3]
     """
 
     n_components: int

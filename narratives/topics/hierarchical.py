@@ -75,6 +75,12 @@ class HierarchicalNMF(TopicModel):
         errors_: |X - approximation(level)| / |X| for each level.
         classes_: With labels, the known ones.
         label_components_: With labels, the coarsest level's B, (topics, classes).
+
+    Examples:
+        >>> X = [[3, 2, 0, 0], [2, 3, 0, 0], [0, 0, 3, 2], [0, 0, 2, 3]]
+        >>> model = HierarchicalNMF((2, 1), random_state=0).fit(X)
+        >>> model.topics(0).shape, model.topics(1).shape
+        ((2, 4), (1, 4))
     """
 
     ranks: Sequence[int]
@@ -149,6 +155,11 @@ class NeuralNMF(HierarchicalNMF):
     for its layer. With labels, label_weight |Y - W B|^2 at the coarsest level is added. It
     starts from that model's fit, or from a separate NMF for each level if that is better. The
     arguments and attributes are those of `HierarchicalNMF`.
+
+    Examples:
+        >>> X = [[3, 2, 0, 0], [2, 3, 0, 0], [0, 0, 3, 2], [0, 0, 2, 3]]
+        >>> NeuralNMF((2, 1), n_init=2, random_state=0).fit(X).errors_.round(1).tolist()
+        [0.2, 0.7]
     """
 
     def _fit_layers(

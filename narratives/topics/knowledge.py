@@ -46,6 +46,12 @@ class KnowledgeGuidedNMF(TopicModel):
     Attributes:
         components_: H, (topics, terms), with rows of length 1.
         relatedness_weight_: The weight that was used.
+
+    Examples:
+        >>> X = [[3, 2, 0, 0], [2, 3, 0, 0], [0, 0, 3, 2], [0, 0, 2, 3]]
+        >>> related = [[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0]]
+        >>> KnowledgeGuidedNMF(2, related, random_state=0).fit_transform(X).shape
+        (4, 2)
     """
 
     n_components: int

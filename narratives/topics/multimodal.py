@@ -63,6 +63,13 @@ class MultimodalGraphNMF(Factorisation):
     Attributes:
         components_: One (topics, features) array a table, in that table's own unit.
         embedding_: W, (documents, topics); zeros for a document with nothing in any table.
+
+    Examples:
+        >>> words = [[3, 2, 0], [2, 3, 0], [0, 1, 3], [0, 0, 2]]
+        >>> gaze = [[900, 80], [750, 20], [60, 400], [10, 650]]
+        >>> model = MultimodalGraphNMF(2, n_neighbors=1, random_state=0).fit([words, gaze])
+        >>> [topics.shape for topics in model.components_]
+        [(2, 3), (2, 2)]
     """
 
     n_components: int

@@ -77,6 +77,11 @@ class SemiSupervisedNMF(ClassifierMixin, TopicModel):
         label_components_: B, (topics, classes).
         classes_: The known labels, sorted.
         label_weight_: The weight that was used.
+
+    Examples:
+        >>> X = [[3, 2, 0, 0], [2, 3, 0, 0], [0, 0, 3, 2], [0, 0, 2, 3]]
+        >>> SemiSupervisedNMF(2, random_state=0).fit(X, [0, -1, 1, -1]).predict(X).tolist()
+        [0, 0, 1, 1]
     """
 
     n_components: int

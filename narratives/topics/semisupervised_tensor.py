@@ -31,6 +31,12 @@ class SemiSupervisedNCPD(ClassifierMixin, TensorModel):
             without the labels; the columns of the others have length 1.
         label_components_: B, (rank, classes), fitted to that factor.
         classes_: The known labels, sorted.
+
+    Examples:
+        >>> first, second = [[2, 1], [0, 0]], [[0, 0], [1, 2]]
+        >>> T = [first, first, second, second]
+        >>> SemiSupervisedNCPD(2, random_state=0).fit(T, [0, -1, 1, -1]).predict(T).tolist()
+        [0, 0, 1, 1]
     """
 
     n_components: int

@@ -71,6 +71,12 @@ class HierarchicalNCPD(TensorModel):
     Attributes:
         factors_: The NCPD: one (size, ranks[0]) array a mode.
         errors_: |X - approximation(level)| / |X| for each level.
+
+    Examples:
+        >>> T = np.random.default_rng(0).random((4, 5, 3))
+        >>> model = HierarchicalNCPD((2, 1), n_init=1, random_state=0).fit(T)
+        >>> [factor.shape for factor in model.factors_]
+        [(4, 2), (5, 2), (3, 2)]
     """
 
     ranks: Sequence[int]
@@ -132,6 +138,11 @@ class NeuralNCPD(HierarchicalNCPD):
     The NCPD stays fixed. Minimises the sum over the coarser levels of |X - approximation|^2. Every
     other start comes from a separate NCPD for each level. The arguments and attributes are those
     of `HierarchicalNCPD`.
+
+    Examples:
+        >>> T = np.random.default_rng(0).random((4, 5, 3))
+        >>> NeuralNCPD((2, 1), n_init=2, random_state=0).fit(T).approximation().shape
+        (4, 5, 3)
     """
 
     def _fit_chains(

@@ -1,17 +1,27 @@
 """Whole studies, with the default settings."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 
+from narratives.classify.planning import make_plan
+from narratives.classify.validation import validating
+from narratives.options import ClassifyOptions, FoldOptions, ReadOptions
+from narratives.readers import read_corpus
 from narratives.study import classify
+from narratives.tokens import Tokenizer
 from tests.checks.ordered import ordered_study
 
 pytestmark = pytest.mark.slow
 
 
-def aucs_of(source, features, **options):
-    scores = classify(source, "correct", features=features, **options).scores
+def by_row(scores):
     return scores.pivot(index="features", columns="classifier", values="auc")
+
+
+def aucs_of(source, features, **options):
+    return by_row(classify(source, "correct", features=features, **options).scores)
 
 
 def test_order_is_seen():
@@ -20,21 +30,29 @@ def test_order_is_seen():
     assert aucs.loc["tfidf"].max() < 0.58
 
 
+@cache
 def shuffled_aucs(seed):
+    """The folds' scores, without the last training on all narratives, which they do not use."""
     study = ordered_study(1)
     study["correct"] = np.random.default_rng(seed).permutation(study["correct"])
-    return aucs_of(study, "tfidf,ihmm,tfidf+lda+ihmm,length,speaker")
-
-
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the forest on tfidf scores .424")
-def test_one_shuffle_scores_within_007_of_chance():
-    assert (shuffled_aucs(1) - 0.5).abs().max(axis=None) < 0.07
+    chosen = ClassifyOptions(features="tfidf,ihmm,tfidf+lda+ihmm,length,speaker")
+    plan = make_plan(
+        read_corpus(study), Tokenizer(), "correct", chosen, FoldOptions(), ReadOptions()
+    )
+    with validating(plan) as validation:
+        return by_row(validation.scores())
 
 
 def test_random_labels_score_as_chance():
     """A leak moves the mean. One shuffle cannot show that, as its AUC has an sd of nearly .03."""
     aucs = [shuffled_aucs(seed) for seed in (1, 2, 3)]
     assert np.abs(np.mean(aucs, axis=0) - 0.5).max() < 0.05
+
+
+# Straight after the test above, so that the same worker runs it and has the shuffle already.
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the forest on tfidf scores .424")
+def test_one_shuffle_scores_within_007_of_chance():
+    assert (shuffled_aucs(1) - 0.5).abs().max(axis=None) < 0.07
 
 
 def test_near_copies_of_opposite_labels_do_not_leak(shared_data):

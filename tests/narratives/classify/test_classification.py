@@ -6,10 +6,10 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from ihmm import InfiniteHMM
+from narratives.classify import evaluation
 from narratives.classify.sets import SETS
 from narratives.errors import InputError, InputWarning
 from narratives.study import classify, fit
-from narratives.study import classify_command as classification
 from tests.checks.ordered import QUICK
 
 WORDS_ONLY = QUICK | {"features": "tfidf", "classifiers": "lasso"}
@@ -145,17 +145,17 @@ def test_without_cases_each_narrative_stands_alone_with_a_warning_unless_that_wa
         ({}, {"seed": -1}, "`seed`"),
         ({}, {"jobs": 0}, "`jobs`"),
         ({}, {"eta": "lots"}, "`eta`"),
-        ({}, {"figures": "pdf"}, "needs out"),
+        ({}, {"figures": "pdf"}, "needs `out`"),
     ],
 )
 def test_a_mistake_is_explained_before_any_fitting(columns, options, message, study, monkeypatch):
-    monkeypatch.delattr(classification, "cross_validate")
+    monkeypatch.delattr(evaluation, "validating")
     with pytest.raises(InputError, match=message):
         classify(study.assign(**columns), **{"target": "correct"} | QUICK | options)
 
 
 def test_a_file_of_the_users_is_not_written_over(study, tmp_path, monkeypatch):
-    monkeypatch.delattr(classification, "cross_validate")
+    monkeypatch.delattr(evaluation, "validating")
     (tmp_path / "scores.csv").write_text("mine")
     with pytest.raises(InputError, match="not written by this program"):
         classify(study, "correct", tmp_path, **QUICK)

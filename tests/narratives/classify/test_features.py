@@ -17,12 +17,11 @@ from narratives.classify.sets import SETS, side_by_side
 from narratives.classify.words import TermFeatures, TopicFeatures
 from narratives.errors import InputError
 from narratives.options import FitOptions
-from narratives.options.fitting import take
 from narratives.readers import read_corpus
 from narratives.tokens import Tokenizer
 from tests.checks.ordered import QUICK
 
-OPTIONS = take(FitOptions, dict(QUICK))
+OPTIONS = FitOptions(**{k: v for k, v in QUICK.items() if k not in ("tokens", "folds")})
 
 
 @pytest.fixture

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from narratives import study
 from narratives.errors import InputError, InputWarning
-from narratives.study.inputs import prepare
+from narratives.readers import read_corpus
+from narratives.tokens import Tokenizer
 from narratives.topic_analysis.documents import documents_of, over_position, over_speakers
 from narratives.topic_analysis.labels import Target, held_out
 from narratives.topics import clustering_scores
@@ -190,7 +191,7 @@ def test_over_speaker_takes_a_label_of_the_speakers():
 def test_the_tensors_hold_what_the_matrix_holds(extra):
     texts = [". ".join([*WORDS[1, :2], *words]) for words in extra]
     frame = pd.DataFrame({"text": texts, "case": list("aabb"), "speaker": list("xyxy")})
-    corpus, tokenizer = prepare(frame, {"tokens": "words"})
+    corpus, tokenizer = read_corpus(frame), Tokenizer("words")
     documents = documents_of(corpus, tokenizer.tokenize(corpus), set())
     X = documents.X.toarray()
     np.testing.assert_allclose(over_position(documents).T.toarray().sum(axis=2), X)
