@@ -6,6 +6,7 @@ Run with `python -m benchmarks.emissions` from the top of a clone. Times are CPU
 import argparse
 import itertools
 import logging
+import sys
 import time
 import warnings
 
@@ -36,8 +37,12 @@ def ours(corpus, covariance, seed, settings):
 
 
 def theirs(corpus, covariance, seed):
-    """From one start, and from the likeliest of several. Steps are decoded as ours are."""
+    """From one start, and from the likeliest of several; NaN if all fail.
+
+    It gets standardised columns, without which it fails on some, and decodes each step as we do.
+    """
     points, lengths = np.concatenate(corpus.sequences), [len(s) for s in corpus.sequences]
+    points = (points - points.mean(axis=0)) / points.std(axis=0)
     fits, began = [], time.process_time()
     for start in range(N_STARTS):
         model = GaussianHMM(N_STATES, covariance, n_iter=100, random_state=N_STARTS * seed + start)
@@ -47,6 +52,7 @@ def theirs(corpus, covariance, seed):
             continue
         fits.append((score, accuracy(corpus.states, chances.argmax(axis=1))))
     seconds = (time.process_time() - began) / N_STARTS
+    fits = fits or [(np.nan, np.nan)]
     return {"hmmlearn": fits[0][1], "its_best": max(fits)[1], "its_seconds": seconds}
 
 
@@ -69,6 +75,7 @@ def main():
             row = ours(corpus, arguments.covariance, seed, {"n_jobs": 1})
             row |= theirs(corpus, arguments.covariance, seed)
             rows.append({"columns": columns, "gap": gap, "kind": kind} | row)
+            print(rows[-1], file=sys.stderr)
     table = pd.DataFrame(rows)
     table["least_lead"] = table["accuracy"] - table["its_best"]
     how = dict.fromkeys(table.columns[3:], "mean") | {"least_lead": "min"}

@@ -63,7 +63,7 @@ def step(
     can_settle = splits[1] - splits[0] >= FEWEST_TO_SETTLE
     is_careful = can_settle and data.size <= FEW_TOKENS
     merges_again = can_settle and not is_careful and isinstance(data, Steps)
-    last_merge = int(LAST_MERGE * n_sweeps)
+    last_merge, extra_merge = int(LAST_MERGE * n_sweeps), int(EXTRA_MERGE * n_sweeps)
     if sweep < splits[0]:
         return _form(state, data, priors, sweep, splits[0], rng)
     if can_settle and sweep in splits:
@@ -78,9 +78,7 @@ def step(
         state = split_states(state, data, rng)
     if is_careful and sweep == last_merge:
         state = _best_stop(state, data, priors, min(splits[0], TRIAL_SWEEPS), rng)
-    elif sweep == last_merge >= FEWEST_TO_SETTLE:
-        state = merge_duplicates(state, data)
-    elif merges_again and sweep == int(EXTRA_MERGE * n_sweeps):
+    elif sweep == last_merge >= FEWEST_TO_SETTLE or (merges_again and sweep == extra_merge):
         state = merge_duplicates(state, data)
     if sweep < (last_merge if is_careful else int(RELEASE * n_sweeps)):
         return _search(state, data, priors, sweep, rng)
