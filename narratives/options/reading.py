@@ -17,7 +17,9 @@ class ReadOptions:
         case_column: The column with the case or image described, if it is not called "case".
         speaker_column: The column with who spoke, if it is not called "speaker".
         sheet: The sheet to read from an Excel workbook that has several tables.
-        tier: The tier to read from Praat TextGrids that have several.
+        tier: The tier with the speech, in Praat or ELAN files that have several. Join several
+            speakers' tiers with a plus, as in Doctor+Patient.
+        code_tier: The tier of a Praat or ELAN file whose codes are the speech's thought units.
         labels: A table of labels to add, with an id column or with speaker and case columns.
             The numbers of several raters are averaged.
         name_pattern: A regular expression that takes speaker and case from each file's name,
@@ -37,6 +39,7 @@ class ReadOptions:
     speaker_column: str | None = None
     sheet: str | None = None
     tier: str | None = None
+    code_tier: str | None = None
     labels: Path | None = None
     name_pattern: str | None = None
     only_speaker: str | None = None

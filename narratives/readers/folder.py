@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ from narratives.data.corpus import Corpus
 from narratives.data.segments import COLUMNS, one_narrative
 from narratives.errors import InputError
 from narratives.messages import option, some
-from narratives.readers.formats import read_file
+from narratives.readers.formats import SUFFIXES, read_file
+from narratives.readers.formats.copies import richest
+from narratives.readers.formats.errors import NotATranscript
 from narratives.readers.rows import to_corpus
 from narratives.storage.contents import own_files
 from narratives.tables.context import Context
-from narratives.tables.files import SUFFIXES, stem_of, suffix_of
+from narratives.tables.files import stem_of, suffix_of
 from narratives.tables.table import NotATable, Sheet, to_table
 
 _NOT_TRANSCRIPTS = re.compile(r"read_?me|licen[cs]e", re.IGNORECASE)
@@ -53,31 +56,66 @@ def read_folder(folder: Path, context: Context) -> list[Part]:
     files = [path for path in _files(folder) if path.resolve() != labels]
     names = _names([path for path in files if _may_be_transcript(path)])
     passed_over = [path.relative_to(folder).as_posix() for path in files if path not in names]
-    parts, suffixes = [], set()
-    fault: InputError | None = None
+    namesakes: dict[str, list[Path]] = {}
     for path, name in names.items():
-        try:
-            parts.append(read_part(path, name, context))
-            suffixes.add(suffix_of(path))
-        except NotATable as error:
-            fault = fault or error
-            context.note(
-                "Tables with no rows or no text column ({n}) were passed over: {some}. Give "
-                f"{option('text_column')} if they hold narratives, or {option('labels')} if they "
-                "hold labels.",
-                [path.relative_to(folder).as_posix()],
-            )
+        namesakes.setdefault(name, []).append(path)
+    parts: list[Part] = []
+    fault: InputError | None = None
+    for name, paths in namesakes.items():
+        readings = []
+        for path in paths:
+            own = replace(context, notes={})  # nothing is reported of a copy that is not used
+            try:
+                readings.append((read_part(path, name, own), own))
+            except NotATranscript:
+                passed_over.append(path.relative_to(folder).as_posix())
+            except NotATable as error:
+                fault = fault or error
+                context.note(
+                    "Tables with no rows or no text column ({n}) were passed over: {some}. Give "
+                    f"{option('text_column')} if they hold narratives, or {option('labels')} if "
+                    "they hold labels.",
+                    [path.relative_to(folder).as_posix()],
+                )
+        for part, own in _without_copies(readings, context):
+            parts.append(part)
+            for message, places in own.notes.items():
+                context.note(message, places)
     if not parts:
         raise fault or InputError(
-            f"{folder} has no transcripts. They are files that end in {some(SUFFIXES, 20)}."
+            f"{folder} has no transcripts. They are files that end in {some(SUFFIXES, 30)}."
         )
     context.note("Files that are not transcripts ({n}) were passed over: {some}.", passed_over)
-    if len(suffixes) > 1:
+    if len(suffixes := {suffix_of(Path(part.source)) for part in parts}) > 1:
         context.note(
             "The folder has files of several formats, and all were read as narratives: {some}.",
             sorted(suffixes),
         )
     return parts
+
+
+def _without_copies(
+    readings: list[tuple[Part, Context]], context: Context
+) -> list[tuple[Part, Context]]:
+    """Of files with one name, only the richest, if each holds the same narrative."""
+    if len(readings) < 2 or any(
+        part.corpus.narratives.index.tolist() != [part.name] for part, _ in readings
+    ):
+        return readings
+    readings = sorted(readings, key=lambda read: SUFFIXES.index(suffix_of(Path(read[0].source))))
+    found = richest([part.corpus.segments for part, _ in readings])
+    if found is None:
+        return readings
+    best, alike = found
+    context.note(
+        "Recordings that are there in several formats ({n}) were read once, from the file with "
+        "the most detail: {some}."
+        if alike
+        else "Some recordings ({n}) are there in several formats whose words differ, and were "
+        "read from one: {some}. If you corrected another, move the rest out of the folder.",
+        [readings[best][0].source],
+    )
+    return [readings[best]]
 
 
 def combine(parts: list[Part], context: Context) -> Corpus:

@@ -9,21 +9,36 @@ from narratives.errors import OptionError
 from narratives.messages import option, some
 from narratives.tables.context import Context
 
+_ADDITION = re.compile(r" [(\[|]")
+
 
 def keep_speaker(corpus: Corpus, name: str, context: Context) -> Corpus:
     """Keep what one speaker says, and drop the narratives in which only others speak."""
     narratives, segments = corpus.narratives, corpus.segments
     everyone = dict.fromkeys([*segments["speaker"].unique(), *narratives["speaker"]])
     found = [speaker for speaker in everyone if speaker.casefold() == name.strip().casefold()]
+    # Zoom shows "Kim Poe (she/her)" or "Kim Poe | Ward 4", and guests change it as they go.
+    longer = [s for s in everyone if _ADDITION.split(s)[0].casefold() == name.strip().casefold()]
+    longer = [speaker for speaker in longer if speaker not in found]
+    if longer and not found:
+        context.note(f"{option('only_speaker')} kept the turns of {{some}}.", longer)
+        found, renamed = [name.strip()], dict.fromkeys(longer, name.strip())
+        narratives = narratives.assign(speaker=narratives["speaker"].replace(renamed))
+        segments = segments.assign(speaker=segments["speaker"].replace(renamed))
+    else:
+        context.note(
+            f"{option('only_speaker')} left out the turns of {{some}}. If that is the same "
+            "person, write the name in one way.",
+            longer,
+        )
     if not found or not name.strip():
         named = some([speaker for speaker in everyone if speaker], 10)
         raise OptionError(
             "only_speaker",
             f"{name}: the speakers are {named}."
             if named
-            else f"{option('only_speaker')} {name}: the input names no speakers. Give "
-            f"{option('speaker_column')} or {option('name_pattern')}, or choose a TextGrid's "
-            f"{option('tier')}.",
+            else f"{name}: the input names no speakers. Give {option('speaker_column')} or "
+            f"{option('name_pattern')}, or choose a TextGrid's {option('tier')}.",
         )
     speaker = found[0]
     own = narratives.index[narratives["speaker"] == speaker]

@@ -55,3 +55,9 @@ def test_the_cut_does_not_depend_on_where_segments_break(pieces, pattern):
     texts = [" ".join(piece) for piece in pieces]
     corpus = read_corpus(pd.DataFrame({"id": "n", "text": texts}), cut_at=pattern)
     assert " ".join(corpus.segments["text"]) == " ".join(texts).partition(pattern)[0].strip()
+
+
+def test_a_speaker_is_found_under_what_zoom_adds_to_the_name(read):
+    table = "id,speaker,text\nn1,Kim (she/her),a b\nn1,Ann,c d\nn1,Kim | Ward 4,e f\n"
+    with pytest.warns(InputWarning, match=r"kept the turns of Kim \(she/her\), Kim \| Ward 4"):
+        assert read(table, only_speaker="Kim").segments["text"].tolist() == ["a b", "e f"]

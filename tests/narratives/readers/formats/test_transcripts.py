@@ -129,3 +129,10 @@ def test_chat_gives_words_speakers_and_times_whatever_its_other_tiers_say(read):
     corpus = read(content, "n1.cha", only_speaker="DOC")
     assert texts(corpus) == ["a basal cell carcinoma .", "no scale ."]
     assert corpus.segments.loc[0, ["start", "end"]].tolist() == [1, 2.5]
+
+
+def test_chats_marks_of_delivery_leave_the_words_whole(read):
+    said = "\u2191no \u02c8sca::le \u00b0at\u00b0 10:30 \u21abp-p\u21abplaque$n \u2206here\u2206 ."
+    corpus = read(f"@Begin\n*DOC:\t{said} \u20220_900\u2022\n@End\n", "n1.cha")
+    assert texts(corpus) == ["no scale at 10:30 plaque here ."]
+    assert corpus.segments["end"].tolist() == [0.9]

@@ -81,3 +81,28 @@ def test_all_primock_consultations_are_read(shared_data):
     )
     assert len(corpus.segments) == 7108
     assert corpus.narratives["speaker"].value_counts().to_dict() == {"doctor": 57, "patient": 57}
+
+
+def test_several_speakers_tiers_are_read_in_order_of_time(rows, grid):
+    path = grid(bob=WORDS, mary=[(1.6, 1.9, "yes")])
+    assert rows(path, "speaker", tier="bob+mary") == ["bob", "bob", "mary", "bob"]
+    assert rows(path, "text", only_speaker="Mary") == ["yes"]
+
+
+@pytest.mark.parametrize(("name", "breaks"), [("mary", True), ("phones", False), ("notes", False)])
+def test_only_another_speaker_breaks_a_phrase(rows, grid, name, breaks):
+    path = grid(bob=WORDS, **{name: [(1.6, 1.9, "yes")]})
+    assert rows(path, "ends_sentence", tier="bob") == [False, breaks, False]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"ooTextFile short" "TextGrid" -1 2 <exists> 1 ! 1 tier, "a"\n'
+        '"IntervalTier" "a" -1 2 1 -5e-1 2 "xmin = 3 ! ""x"""',
+        '"Praat chronological TextGrid text file" -1 2 ! Time domain.\n1\n'
+        '"IntervalTier" "a" -1 2\n1 -0.5 2\n"xmin = 3 ! ""x"""',
+    ],
+)
+def test_all_that_praat_reads_as_text_is_read(rows, write, content):
+    assert rows(write(content, "n1.TextGrid"), "start", "text") == [(-0.5, 'xmin = 3 ! "x"')]
