@@ -16,18 +16,19 @@ from narratives.readers.formats.turns.stamps import (
     split_at_stamps,
     stray_stamps,
 )
-from narratives.readers.formats.turns.words import is_full_name, is_role
+from narratives.readers.formats.turns.words import is_full_name, is_role, looks_like_name
 from narratives.tables.context import Context
 
 __all__ = ["is_header", "read_turns", "with_speakers"]
 
 _CUE_NAME = re.compile(r"\d{1,6}|[\da-f-]{36}(?:/[\d-]{1,12})?")
+_LINE_NUMBER = re.compile(r"([0-9]{1,5})[.)]?\s+")
 _LEFT_OUT = "Titles, footers and notices are not speech, and were left out: {some}."
 
 
 def read_turns(lines: Sequence[Speech], source: str, context: Context) -> list[Speech]:
     """The speech in the lines of a document, with the speakers and times of its headers."""
-    texts = in_figures([line.text for line in lines])
+    texts = _without_line_numbers(in_figures([line.text for line in lines]))
     notices = {text for text in texts if is_notice(text)}
     context.note(_LEFT_OUT, [f"'{text}'" for text in texts if text in notices])
     numbers = {n for n, pair in enumerate(pairwise(texts)) if _names_cue(*pair)}
@@ -86,6 +87,19 @@ def _speech(
     return speech
 
 
+def _without_line_numbers(texts: list[str]) -> list[str]:
+    """The lines of a dialogue in which nearly all are numbered, less those numbers."""
+    found = [_LINE_NUMBER.match(text) for text in texts]
+    numbers = [int(match[1]) for match in found if match]
+    counted = sum(later == number + 1 for number, later in pairwise(numbers))
+    if counted < 2 or 3 * (counted + 1) < 2 * len(texts):
+        return texts
+    rest = [
+        text[match.end() :] if match else text for text, match in zip(texts, found, strict=True)
+    ]
+    return rest if 3 * sum(":" in text[:40] for text in rest) >= len(rest) else texts
+
+
 def _names_cue(line: str, below: str) -> bool:
     """Whether a line is a cue's number, as where subtitles were pasted into a document."""
     return bool(_CUE_NAME.fullmatch(line)) and "-->" in below and bool(STAMP.fullmatch(below))
@@ -114,13 +128,13 @@ def _note_doubts(speech: Sequence[Speech], source: str, context: Context) -> Non
     stamps = [stamp for part in speech for stamp in stray_stamps(part.text)]
     texts = [part.text for part in speech]
     figures = [text for text in texts if re.match(r"[\[(]?\d[\d.,:]*s?[\])]?(?:\s|$)", text)]
-    names = [text for text in texts if len(text) < 60 and is_full_name(text)]
+    names = [text for text in texts if len(text) < 60 and looks_like_name(text)]
     examples = []
     if len(stamps) > 2 or not all(map(is_plain, stamps)):
         examples = [stamps[0][0]]
     elif len(figures) > 2 and 3 * len(figures) >= len(texts):
         examples = figures
-    elif len(names) > len(set(names)) and 4 * len(names) >= len(texts):
+    elif len(names) > len(set(names)) > 1 and 4 * len(names) >= len(texts):
         examples = names
     context.note(
         "The layout of some transcripts ({n}) was not understood, so times, numbers or names may "

@@ -15,10 +15,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
-from math import isnan, nan
+from math import nan
 from typing import NamedTuple
 
-from narratives.readers.formats.turns.stamps import STAMP, is_plain, times
+from narratives.readers.formats.turns.stamps import STAMP, closing_stamp, is_plain, times
 from narratives.readers.formats.turns.words import (
     is_full_name,
     is_role,
@@ -61,7 +61,7 @@ class Header(NamedTuple):
 _REACH = 140  # characters in which a header ends
 _LEAD = re.compile(r"(?:>>|[-\u2013])? {0,3}")
 _AFTER_TIME = re.compile(r"[ \t]{0,9}(?:[:|]|[-\u2013](?= ))?\s*")
-_COLON = re.compile(r"((?:\([^()]{1,40}\)|[^:\t]){1,90}?)(?:\t?:(?![\d/])|\uff1a)\s*")
+_COLON = re.compile(r"((?:\([^()]{1,40}\)|[^:\t]){1,90}?)(?:\t?:(?!/|(?<=\d:)\d)|\uff1a)\s*")
 _LOOSE = re.compile(
     r"(?:\[{1,2}([^\[\]]{1,60})\]{1,2}|\(([^()]{1,60})\)|\{([^{}]{1,60})\}"
     r"|([^\t]{1,60}?)(?:\t| [-\u2013\u2014] ))\s*"
@@ -115,10 +115,12 @@ def _name_first(line: str) -> Header | None:
         or (name[-1] in ".?!" and not looks_like_name(name))
     ):
         return None
+    if "#" in stamp[0] and not is_role(name):
+        return None  # f4 puts its stamps after the speech
     rest = rest.removeprefix("**")
     gap = before[len(name) :]
     set_off = "  " in gap or "\t" in gap or _bare(name) != name or rest.lstrip().startswith(":")
-    mark = Mark.TIME if set_off and "#" not in stamp[0] else Mark.NONE
+    mark = Mark.TIME if set_off else Mark.NONE
     return Header(line, rest[_skip(_AFTER_TIME, rest) :], _bare(name), mark, *times(stamp))
 
 
@@ -149,7 +151,7 @@ def _with_names_beside_times(headers: list[Header]) -> list[Header]:
 
     leading = [n for n, header in enumerate(headers) if header.time_first]
     alone = [n for n in leading if not headers[n].said]
-    trailing = [n for n, h in enumerate(headers) if not (isnan(h.start) or h.time_first or h.text)]
+    trailing = [n for n, h in enumerate(headers) if not h.time_first and closing_stamp(h.said)]
     # Each layout: where it would have names, and how far below them the speech would begin.
     layouts = [
         ([n for n in leading if headers[n].said], 1),

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from narratives.readers.formats.turns.headers import Header
-from narratives.readers.formats.turns.words import DATE, is_role, looks_like_name
+from narratives.readers.formats.turns.stamps import closing_stamp
+from narratives.readers.formats.turns.words import ANSWER, DATE, is_role, looks_like_name
 
 _NOTICE = re.compile(
     r"""(?:transcri(?:bed|ption|pt)|generated|created|powered)\ (?:by|with|using)\ .{0,40}
@@ -20,6 +21,8 @@ _NOTICE = re.compile(
     | (?-i:[A-Z]\S+\ [A-Z]).{1,50}\ (?:joined|left)\ the\ meeting
     | [\[(]?end\ of\ (?:the\ )?(?:transcript|recording|audio|interview|file)[\])]?\.?
     | [^:?!]{1,100}\.(?:m4a|mp[34]|wav|wma|ogg|flac|aac|mov|mkv|webm)(?:\ \([\dhms ]+\))?
+    | detect(?:ed|ing)\ language(?::|\ '|\ using).* | transcription\ results\ written\ to\ .*
+    | \(start\ \(hh:mm:ss\):.*
     | page\ \d+\ of\ \d+ | webvtt | audio\ file | transcript | [-_=*]{3,}""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -56,7 +59,11 @@ def is_speech(headers: Sequence[Header], place: int) -> bool:
     listed = place and _LIST_BELOW.fullmatch(headers[place - 1].name)
     if listed or _is_field(headers[place]) or (words <= 12 and DATE.search(line)):
         return False
-    return words > 12 or line[:1].islower() or line.endswith((".", "?", "!", ",", "\u2026"))
+    stamp = closing_stamp(line)
+    if (stamp and stamp["open"]) or ANSWER.fullmatch(headers[place].text):
+        return True
+    ending = line.rstrip("\"'\u201d\u2019")[-1:]
+    return words > 12 or line[:1].islower() or ending in (".", "?", "!", ",", "\u2026", "\u3002")
 
 
 def _introduces(top: Sequence[Header], place: int) -> bool:

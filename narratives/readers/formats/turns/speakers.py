@@ -8,6 +8,7 @@ from math import isnan
 from narratives.messages import option
 from narratives.readers.formats.turns.headers import Header, Mark
 from narratives.readers.formats.turns.margins import is_speech
+from narratives.readers.formats.turns.stamps import closing_stamp
 from narratives.readers.formats.turns.words import (
     ANSWER,
     is_full_name,
@@ -39,13 +40,23 @@ def find_speakers(headers: Sequence[Header], context: Context, cues: int = 0) ->
     }
     timed = _timed(lines)
     known = timed | _roles(lines, headers) | ({asked} & labelled.keys())
+    # Names with a line to themselves and no time: one that is known vouches for those that recur.
+    above = {name: [h for h in found if h.said == h.name] for name, found in lines.items()}
+    above = {
+        name: found for name, found in above.items() if found and looks_like_name(found[0].name)
+    }
+    if not timed and above.keys() & {*known, asked}:
+        known |= {name for name, found in above.items() if len(found) > 1 or name == asked}
     if any(not line.text and line.mark is Mark.TIME for name in timed for line in lines[name]):
         # Where headers have lines to themselves, what opens a line of speech is speech.
         return known
 
-    turns = cues or sum(header.time_first for header in headers if header.said)
-    dense = 0 < turns < 2 * sum(map(len, labelled.values()))
-    items = set() if cues and known else _checklist(places, headers) - known
+    turns = cues or sum(h.time_first or bool(closing_stamp(h.said)) for h in headers)
+    count = sum(map(len, labelled.values()))
+    dense = 0 < turns < 2 * count and (bool(cues) or 2 * turns >= count)
+    items = _checklist(places, headers, dense) - known
+    if cues and count == len(headers) and labelled.keys() - items and not any(map(is_role, known)):
+        items = set()  # a meeting's captions name the speaker of every line
     likely = {
         name
         for name, found in labelled.items()
@@ -113,7 +124,7 @@ def _is_numbered(role: str) -> bool:
     return role.startswith("sp") and role[-1].isdigit()
 
 
-def _checklist(places: dict[str, list[int]], headers: Sequence[Header]) -> set[str]:
+def _checklist(places: dict[str, list[int]], headers: Sequence[Header], dense: bool) -> set[str]:
     """The labels that are only ever followed by an answer, and are not replies to a question."""
     terse = {
         name: found
@@ -122,12 +133,15 @@ def _checklist(places: dict[str, list[int]], headers: Sequence[Header]) -> set[s
         and not _CODE.fullmatch(headers[found[0]].name)
     }
     listed = {place for found in terse.values() for place in found}
-    return {
-        name
-        for name, found in terse.items()
-        if any(place + 1 in listed or place - 1 in listed for place in found)
-        or not any(place and headers[place - 1].said.endswith("?") for place in found)
-    }
+    listed |= {n for n, h in enumerate(headers) if h.mark is Mark.COLON and is_heading(h.name)}
+    items = set()
+    for name, found in terse.items():
+        in_list = any(place + 1 in listed or place - 1 in listed for place in found)
+        asked = any(place and headers[place - 1].said.endswith("?") for place in found)
+        spoken = all(headers[place].text.endswith(".") for place in found)  # "No.", not "no"
+        if (in_list and not (spoken and dense)) or not (asked or spoken):
+            items.add(name)
+    return items
 
 
 def _may_speak(found: Sequence[Header], dense: bool, lines: int) -> bool:

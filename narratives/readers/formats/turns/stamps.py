@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from math import isnan, nan
 
 from narratives.data.segments import Speech
+from narratives.readers.formats.turns.words import looks_like_name
 
 # Every repeat here and in the patterns built on these is bounded, so a search is linear.
 _CLOCK = (
     r"\d{1,4}:(?:[0-5]?\d:[0-5]?\d(?:[:;]\d{2,3})?|[0-5]\d)(?:[.,]\d{1,9}(?!:)|-\d(?![\d:]))?"
-    r"(?![:.,]?\d)(?:\ ?[AP]M\b)?"
+    r"(?![:.]?\d|,\d{1,9}+(?!:))(?:\ ?[AP]M\b)?"
 )
 _SECONDS = r"\d{1,6}\.\d{1,9}"
 _ARROW = r"[ \t]{0,3}(?:[-\u2013\u2014]{1,2}>|\u2192)[ \t]{0,3}"
@@ -68,10 +70,18 @@ def is_plain(stamp: re.Match[str]) -> bool:
 def stray_stamps(text: str) -> Iterator[re.Match[str]]:
     """The times in a text, less those that its words show to be spoken."""
     for stamp in STAMP.finditer(text):
+        if not stamp["open"] and text.startswith(("]", ")"), stamp.end()):
+            continue  # part of a tag, as in [inaudible 00:01:02]
         before = text[max(stamp.start() - 8, 0) : stamp.start()]
         spoken = _BEFORE_HOUR.search(before) or _AFTER_HOUR.match(text, stamp.end())
         if not (is_plain(stamp) and (spoken or stamp[0].endswith("M"))):
             yield stamp
+
+
+def closing_stamp(line: str) -> re.Match[str] | None:
+    """The stamp that ends a line, if there is one."""
+    stamps = list(STAMP.finditer(line, max(len(line) - 80, 0)))
+    return stamps[-1] if stamps and stamps[-1].end() == len(line) else None
 
 
 def split_at_stamps(lines: Sequence[Speech]) -> list[Speech]:
@@ -106,13 +116,20 @@ def in_figures(lines: Sequence[str]) -> list[str]:
     """The lines, with Teams's "Ann Lee 0 minutes 3 seconds" put as "Ann Lee  [0:00:03]"."""
     found = [_SPELT.search(line) if len(line) < 150 else None for line in lines]
     found = [match if match and any(match.groups()[:3]) else None for match in found]
-    if sum(bool(match[2] and match[3]) + bool(match[4]) for match in found if match) < 2:
+    names = [
+        line[: match.start()].strip() if match else ""
+        for line, match in zip(lines, found, strict=True)
+    ]
+    sure = [
+        bool(match and (match[4] or (match[2] and match[3] and looks_like_name(name))))
+        for match, name in zip(found, names, strict=True)
+    ]
+    if not any(sure):
         return list(lines)
-    alone = set(lines) - {""}
+    alone = {*lines, *compress(names, sure)} - {""}
     result = []
-    for line, match in zip(lines, found, strict=True):
-        name = line[: match.start()].strip() if match else ""
-        if match and (name in alone or match[4] or (match[2] and match[3])):
+    for line, match, name, is_sure in zip(lines, found, names, sure, strict=True):
+        if match and (is_sure or name in alone):
             hours, minutes, rest = (int(field or 0) for field in match.groups()[:3])
             line = f"{name}  [{hours}:{minutes:02}:{rest:02}]".strip()
         result.append("" if _FIGURES_ALONE.fullmatch(line) else line)

@@ -23,7 +23,7 @@ _SPOKEN = _word_set(
     from had has have he her here his hmm however i if in is it it's like maybe my no not now oh ok
     okay on or our overall right said say says second see she so sure thanks that that's the then
     there there's these they think third this to uh um until was we well were what which with yeah
-    yes you your"""
+    yes you your honestly basically finally firstly secondly lastly importantly clinically"""
 )
 # The last word of a heading: "Family history", "Differential diagnosis".
 _HEADING_ENDS = _word_set(
@@ -40,7 +40,7 @@ _HEADINGS = _HEADING_ENDS | _word_set(
     dx edge example fh follow-up gender histology hpi hx ice image imp itch itching labs meds name
     nb note notes objective onset pain photo pmh pmhx pulse rash ros rx scale scaling sex shape
     skin slide step subjective surface temperature texture time title trial tx vitals
-    weight"""
+    weight bleeding crust crusting erythema fever pruritus swelling ulceration"""
 )
 _EVENT = re.compile(
     r"music|applause|laugh\w*|cough\w*|sigh\w*|pause|silence|noise|inaudible|unintelligible"
@@ -76,6 +76,8 @@ def may_be_name(name: str) -> bool:
     """Whether somebody might be called so, in whatever letter case."""
     words = _words(name)
     if not 0 < len(words) <= 7 or not any(map(str.isalnum, name)) or is_heading(name):
+        return False
+    if name.count("(") != name.count(")") or name.count("[") != name.count("]"):
         return False
     if DATE.search(name) or _EVENT.fullmatch(name) or re.search(r"[?!]|[a-z]{5}\.(?: |$)", name):
         return bool(_ROLE.fullmatch(name)) and name.endswith(" ?")

@@ -56,6 +56,7 @@ LAYOUTS = [
     "{hms}\n{name}: {text}",
     "{hms}.000 --> 00:09:00.000\n{name}\n{text}",
     "{number}\n{hms},000 --> 00:09:00,000\n{name}: {text}",
+    "{hms}.000,0:09:00.000\n{name}: {text}",
     "{name}\n{ms}\n{text}",
     "{name}:\n{hms}\n{text}",
     "{initials}\n\n{name}\n{spelt}{ms}\n{name} {spelt}\n{text}",
@@ -154,8 +155,15 @@ def test_a_checklist_or_heading_inside_a_turn_stays_with_its_speaker(layout):
     assert [part.text for part in speech if part.speaker == "Ann"] == ["Hello.", *inner]
 
 
-def test_somebody_who_only_answers_questions_is_a_speaker():
-    speech, _ = turns_of("Ann: Does it itch?\nBo: No.\nAnn: Does it bleed?\nBo: yes")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann: Does it itch?\nBo: no\nAnn: Does it bleed?\nBo: yes",
+        "Ann: A plaque.\nBo: Yes.\nAnn: It is old.\nBo: No.",
+    ],
+)
+def test_somebody_who_only_answers_is_a_speaker(text):
+    speech, _ = turns_of(text)
     assert [part.speaker for part in speech] == ["Ann", "Bo", "Ann", "Bo"]
 
 
@@ -187,6 +195,20 @@ def test_times_inside_a_sentence_do_not_end_it(text):
         (70, "Psoriasis."),
     ]
     assert not speech[0].ends_sentence
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("I: What? #00:00:02-1#\nB: A plaque #00:00:09-9#\nEczema #00:00:11-9#", {}),
+        ("1. I: What?\n2. B: A plaque\n3. B: Eczema", {}),
+        ("I\nWhat?\nB\nA plaque\nB\nEczema", {"only_speaker": "I"}),
+    ],
+)
+def test_short_turns_are_taken_for_neither_names_nor_titles(text, options):
+    speech, _ = turns_of(text, **options)
+    expected = [("I", "What?"), ("B", "A plaque"), ("B", "Eczema")]
+    assert [(part.speaker, part.text) for part in speech] == expected
 
 
 def test_speech_above_the_first_name_is_kept():
