@@ -14,7 +14,7 @@ import pandas as pd
 from narratives.classify.features import Features, measures_in, narrative_table, with_measures
 from narratives.classify.forest import Forest
 from narratives.classify.lasso import Lasso
-from narratives.classify.measures import MEASURES, needed_measures
+from narratives.classify.measures import MEASURES, MeasureFeatures, needed_measures
 from narratives.classify.sets import BLOCKS, side_by_side
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError, InputWarning
@@ -176,6 +176,12 @@ class Classifier:
         speakers = getattr(self.blocks.get("speaker"), "speakers_", None)
         if speakers and (n_new := (~table["speaker"].isin(speakers)).sum()):
             doubts.append(f"The classifier goes by the speaker, new in {n_new:,} narratives.")
+        block = self.blocks.get(MEASURES)
+        if isinstance(block, MeasureFeatures) and (far := block.far_off(table)):
+            doubts.append(
+                f"These measures lie far from those of training: {some(far)}. If they are in "
+                "another unit, or hold codes for missing values, the predictions are wrong."
+            )
         return doubts
 
 

@@ -14,6 +14,7 @@ from narratives.errors import InputError
 from narratives.messages import option, some
 
 MEASURES = "measures"
+_FAR = 5  # standard deviations
 
 
 class MeasureFeatures(Features):
@@ -44,6 +45,11 @@ class MeasureFeatures(Features):
         check_is_fitted(self)
         values = needed_measures(measures_in(X), self.names_).to_numpy()
         return (np.where(np.isnan(values), self.medians_, values) - self.means_) / self.scales_
+
+    def far_off(self, X: Narratives) -> list[str]:
+        """The measures whose typical value is unlike that of training, as in another unit."""
+        medians = needed_measures(measures_in(X), self.names_).median()
+        return list(medians.index[abs(medians - self.medians_) > _FAR * self.scales_])
 
     def describe(self) -> list[tuple[str, str]]:
         return [("measure", name) for name in self.names_]

@@ -1,6 +1,6 @@
 """Features of the path that a narrative takes through the states of an HMM."""
 
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +12,7 @@ from ihmm.sequences import Sequences, pack
 from narratives.classify.features import Features, Narratives, groups_in, sequences_in
 
 _NEGLIGIBLE = 0.01
+_Row: TypeAlias = tuple[np.ndarray, np.ndarray]  # the values that are not negligible, and columns
 
 
 class StateFeatures(Features):
@@ -66,14 +67,14 @@ class StateFeatures(Features):
             others[own_uses == uses[words]] = 1.0  # as an unseen token would be
             for i in members:
                 rows[i] = _path_features(self.transitions_, others[words.searchsorted(said[i])])
-        return sparse.vstack([rows[i] for i in range(len(said))], "csr")
+        return _stacked([rows[i] for i in range(len(said))], len(self.names_))
 
     def transform(self, X: Narratives) -> sparse.csr_matrix:
         check_is_fitted(self)
         data = pack(sequences_in(X), self.vocabulary_)
         emissions = np.vstack([self.emissions_, np.ones(len(self.names_))])  # UNSEEN is -1.
         rows = [_path_features(self.transitions_, emissions[s]) for s in data.split(data.tokens)]
-        return sparse.vstack(rows, "csr")
+        return _stacked(rows, len(self.names_))
 
     def describe(self) -> list[tuple[str, str]]:
         named = [f"{self._noun} {k} ({name})" for k, name in enumerate(self.names_)]
@@ -96,11 +97,18 @@ def _tally(tokens: np.ndarray, chances: np.ndarray, n_words: int) -> np.ndarray:
     return counts
 
 
-def _path_features(transitions: np.ndarray, likelihoods: np.ndarray) -> sparse.csr_matrix:
+def _stacked(rows: list[_Row], n_states: int) -> sparse.csr_matrix:
+    values, columns = (np.concatenate(parts) for parts in zip(*rows, strict=True))
+    starts = np.cumsum([0, *(len(own) for own, _ in rows)])
+    width = 3 * n_states + n_states**2 + n_states * (n_states - 1) // 2
+    return sparse.csr_matrix((values, columns, starts), (len(rows), width))
+
+
+def _path_features(transitions: np.ndarray, likelihoods: np.ndarray) -> _Row:
     """One row, in the order of `describe`, from each token's likelihoods as (token, K)."""
     length, n = likelihoods.shape
     if not length:
-        return sparse.csr_matrix((1, 3 * n + n * n + n * (n - 1) // 2))
+        return np.zeros(0), np.zeros(0, np.intp)
     # With a word of its own for each token, the expected word counts are the marginals.
     alone = Sequences(np.arange(length, dtype=np.int32), np.array([0, length]), length)
     _, moves, chances = expect(FiniteHMM(transitions, likelihoods), alone)
@@ -116,4 +124,5 @@ def _path_features(transitions: np.ndarray, likelihoods: np.ndarray) -> sparse.c
             (earlier - earlier.T)[np.triu_indices(n, 1)],
         ]
     )
-    return sparse.csr_matrix(np.where(abs(row) < _NEGLIGIBLE, 0, row))
+    columns = np.flatnonzero(abs(row) >= _NEGLIGIBLE)
+    return row[columns], columns

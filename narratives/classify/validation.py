@@ -2,8 +2,8 @@
 
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -48,8 +48,11 @@ class Validation:
             model and its importances.
     """
 
-    def __init__(self, plan: Plan, patterns: dict[int, Features], bar: tqdm) -> None:
-        self._plan, self._patterns, self._bar = plan, patterns, bar
+    def __init__(
+        self, plan: Plan, patterns: dict[int, Features], new_bar: Callable[[int], tqdm]
+    ) -> None:
+        self._plan, self._patterns, self._new_bar = plan, patterns, new_bar
+        self._bar: Any = None
         self.folds = range(plan.task.folds.max() + 1)
         self.blocks: dict[tuple[str, int], FittedBlock] = {}
         self.trained: dict[tuple[str, str, int], Any] = {}
@@ -90,7 +93,10 @@ class Validation:
             for fold in dict.fromkeys(f for used, _, f in wanted if name in used.split("+"))
             if (name, fold) not in self.blocks
         ]
-        self._bar.total += len(blocks) + len(wanted)
+        if self._bar is None:
+            self._bar = self._new_bar(len(blocks) + len(wanted))
+        else:
+            self._bar.total += len(blocks) + len(wanted)
         self.blocks |= self._run({key: self._block_call(*key) for key in blocks}, "Features")
         trainings = {
             (features, model, fold): delayed(_train)(
@@ -136,11 +142,16 @@ def validating(plan: Plan, progress: bool | None = None) -> Iterator[Validation]
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     shown = watched if progress is None else progress
     pace = 0.2 if watched else 10
+    bars = ExitStack()
+
+    def new_bar(total: int) -> tqdm:
+        bar = tqdm(total=total, bar_format=_BAR, disable=not shown, mininterval=pace)
+        return bars.enter_context(bar)
+
     with using_scheduler(plan.fitting.scheduler):
         patterns = _ready_patterns(plan)
-        bar = tqdm(total=0, bar_format=_BAR, disable=not shown, mininterval=pace)
-        with bar, _each_warning_once():
-            yield Validation(plan, patterns, bar)
+        with bars, _each_warning_once():
+            yield Validation(plan, patterns, new_bar)
 
 
 def _ready_patterns(plan: Plan) -> dict[int, Features]:

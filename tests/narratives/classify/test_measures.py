@@ -74,6 +74,12 @@ def test_predict_finds_the_measures_by_name_and_by_id(saved, tmp_path, capsys):
     assert caught.value.parameter == "with_"
 
 
+def test_a_measure_in_another_unit_is_warned_of(saved, study):
+    gaze = gaze_of(study)
+    with pytest.warns(InputWarning, match=r"far from those of training: drift\."):
+        predict(saved, study, with_=gaze.assign(drift=gaze["drift"] * 1000))
+
+
 def test_blanks_are_filled_in_but_measures_alone_predict_nothing_from_none(study):
     gaze = gaze_of(study)
     gaze.loc[0, ["noise", "drift"]] = gaze.loc[1, "noise"] = np.nan
