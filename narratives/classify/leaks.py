@@ -75,7 +75,7 @@ def label_among_measures(measures: pd.DataFrame, target: Groups) -> str | None:
         return None
     return (
         f"The table of {option('with_')} seems to hold the label {target.column!r} itself, as "
-        f"{some(found)}. A classifier may then just read it off. Take the label, and whatever was "
+        f"{some(found)}. If so, a classifier just reads it off: take the label, and whatever was "
         "computed from it, out of that table."
     )
 
