@@ -1,4 +1,4 @@
-"""The parts of a message: the names of options, and short lists."""
+"""The parts of a message: the names of options, short lists, and notes for a terminal."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -30,6 +30,24 @@ def options_spelt(speller: Speller) -> Iterator[None]:
         yield
     finally:
         _spellers.pop()
+
+
+_listeners: list[Callable[[str], object]] = [lambda text: None]
+
+
+def tell(text: str) -> None:
+    """A routine fact that a command prints. In Python it goes unheard: it is no warning."""
+    _listeners[-1](text)
+
+
+@contextmanager
+def told_to(listener: Callable[[str], object]) -> Iterator[None]:
+    """Inside the block, `listener` gets what is told."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.pop()
 
 
 def some(names: Iterable[str], limit: int = 5) -> str:

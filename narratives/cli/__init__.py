@@ -21,7 +21,7 @@ from narratives.cli.printing import discard_output, note
 from narratives.cli.respelling import respelt
 from narratives.cli.topics import topics
 from narratives.errors import InputError, Notice
-from narratives.messages import options_spelt
+from narratives.messages import options_spelt, told_to
 
 __all__ = ["main"]
 
@@ -52,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for place, command in enumerate(_COMMANDS):
         app.command(command, sort_key=place)
     try:
-        with warnings.catch_warnings(), options_spelt(as_flag):
+        with warnings.catch_warnings(), options_spelt(as_flag), told_to(_show_note):
             warnings.showwarning = _show_warning
             app(arguments, exit_on_error=False, print_error=False)
             sys.stdout.flush()
@@ -69,6 +69,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as head, has had enough.
         discard_output()
     return 0
+
+
+def _show_note(text: str) -> None:
+    note(f"Note: {text}")
 
 
 def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:

@@ -35,6 +35,8 @@ COLUMNS = tuple(_DEFAULTS)
 # A further column, for our own tables of concepts: "yes" where a lexicon filled in the row, so
 # that its unit is an annotation only if it has been changed.
 PREFILLED = "prefilled"
+# Another: whether the row's finding is hypothetical, past or a relative's.
+CONTEXT, CONTEXTS = "context", ("hypothetical", "past", "relative")
 
 
 def segment_frame(length: int, **columns: Any) -> pd.DataFrame:

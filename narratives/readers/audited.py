@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from narratives.data.segments import CONTEXT, CONTEXTS, PREFILLED
 from narratives.tables.table import Table
 
 _WRITTEN = {"id", "position", "text", "concept", "unit", "negated", "start", "end"}
@@ -17,10 +18,13 @@ def is_audited(header: Iterable[str]) -> bool:
     return {*header} >= _WRITTEN
 
 
-def split_audited(table: Table) -> tuple[Table, np.ndarray]:
-    """The table less its derived columns, and each row's value of `PREFILLED`."""
-    cells = table.cells
-    if "unit_source" not in cells:
-        return table, np.full(len(cells), "yes")
-    prefilled = np.where(cells["unit_source"] == "annotation", "", "yes")
-    return replace(table, cells=cells.drop(columns=_DERIVED, errors="ignore")), prefilled
+def split_audited(table: Table) -> tuple[Table, dict[str, np.ndarray]]:
+    """The table less the columns that are no labels, and further columns for its segments."""
+    cells, further = table.cells, {PREFILLED: np.full(len(table.cells), "yes")}
+    if "unit_source" in cells:
+        further[PREFILLED] = np.where(cells["unit_source"] == "annotation", "", "yes")
+        cells = cells.drop(columns=_DERIVED, errors="ignore")
+    # A column of that name with none of our values is a label of the user's.
+    if CONTEXT in cells and cells[CONTEXT].isin(["", *CONTEXTS]).any():
+        further[CONTEXT], cells = cells[CONTEXT].to_numpy(), cells.drop(columns=CONTEXT)
+    return replace(table, cells=cells), further

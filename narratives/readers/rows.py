@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from narratives.data.corpus import Corpus
-from narratives.data.segments import PREFILLED, are_tokens, segment_frame
+from narratives.data.segments import are_tokens, segment_frame
 from narratives.messages import option
 from narratives.readers.audited import is_audited, split_audited
 from narratives.readers.order import is_order, spoken_order
@@ -25,9 +25,9 @@ _NO = ("", "0", "0.0", "false", "f", "no", "n", "na", "affirmed", "falsch", "fau
 
 def to_corpus(table: Table, name: str, context: Context) -> tuple[Corpus, bool]:
     """The narratives in a table, and whether their ids are merely row numbers."""
-    prefilled = None
+    further: dict[str, np.ndarray] = {}
     if is_audited(table.cells) and not context.options.text_column:
-        table, prefilled = split_audited(table)
+        table, further = split_audited(table)
     roles = find_roles(table, context)
     found = dict(roles.columns)
     offer_speaker(table, found, context)
@@ -46,8 +46,8 @@ def to_corpus(table: Table, name: str, context: Context) -> tuple[Corpus, bool]:
             del found["position"]
 
     segments = _segments(table, found, ids, codes, context)
-    if prefilled is not None:
-        segments[PREFILLED] = pd.Series(prefilled, dtype=str)
+    for column_name, values in further.items():
+        segments[column_name] = pd.Series(values, dtype=str)
     narratives = pd.DataFrame(index=pd.Index(names, name="id", dtype=str))
     for role in ("case", "speaker"):
         if role not in found:

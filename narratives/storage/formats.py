@@ -10,5 +10,5 @@ NEWEST = {
     "list of comparisons": 1,
     "list of results": 1,
     "study": 1,
-    "tokenizer": 1,
+    "tokenizer": 2,
 }

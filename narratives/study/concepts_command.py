@@ -7,7 +7,7 @@ from narratives.options.keywords import with_keywords
 from narratives.study.inputs import Source, prepare
 from narratives.tokens.table import warn_of_tokenless
 
-_COLUMNS = ["id", "position", "text", "concept", "unit", "negated", "start", "end"]
+_COLUMNS = ["id", "position", "text", "concept", "unit", "negated", "start", "end", "context"]
 
 
 @with_keywords

@@ -12,21 +12,29 @@ import pandas as pd
 
 from narratives.data.corpus import Corpus
 from narratives.errors import InputWarning
-from narratives.messages import option
+from narratives.messages import option, tell
 from narratives.options import TokenOptions
+from narratives.tokens.abbreviations import follow_abbreviations
 from narratives.tokens.corrections import warn_of_doubts
 from narratives.tokens.detail import sticky_priors
+from narratives.tokens.detection import sample_of, warn_of_language
 from narratives.tokens.english import STOP_WORDS
 from narratives.tokens.entries import Entry
 from narratives.tokens.kind import TokenKind, texts_in
+from narratives.tokens.languages import ENGLISH, code_of, find_language
 from narratives.tokens.matching import Index, Match, build_index, find_matches
 from narratives.tokens.mentions import concept_tokens, coverage, unmatched_terms
-from narratives.tokens.morphemes import split_words
+from narratives.tokens.morphemes import fold, split_words, wording
+from narratives.tokens.negation import assertions
+from narratives.tokens.silences import mark_silences, silences_before
 from narratives.tokens.speech import Word
+from narratives.tokens.stop_list import read_stop_words
 from narratives.tokens.table import Token, narrative_words, token_table
 
 # Under this share of content words, the concepts leave out most of what was said.
-_LOW_COVERAGE = 0.2
+_LOW_COVERAGE = 0.3
+# The share in a few sentences is a matter of chance, and must be lower to mean as much.
+_FEW_WORDS, _LOW_COVERAGE_OF_FEW = 100, 0.2
 _MEDIUM = [(0.02, 2400, 0.05), (0.3, 12, 0.18)]
 _SAVED = ("concept", "unit", "parent", "terms", "cased_terms")  # all that matching needs
 
@@ -44,12 +52,17 @@ class LowCoverageWarning(InputWarning):
 
 @dataclass(frozen=True)
 class Concepts(TokenKind):
-    """What a lexicon's `entries` match. `lexicon` only names where they came from."""
+    """What a lexicon's `entries` match. `lexicon` only names where they came from.
+
+    `stop_words` are the user's own: a match that is just one of them gives no token.
+    """
 
     name = "concepts"
     entries: list[Entry]
     lexicon: tuple[str, ...] = ()
     semantic_types: tuple[str, ...] = ()
+    language: str | None = None
+    stop_words: frozenset[str] = frozenset()
 
     @classmethod
     def from_options(cls, options: TokenOptions) -> Self:
@@ -59,9 +72,11 @@ class Concepts(TokenKind):
         given, kept = options.lexicon, options.semantic_type
         sources = [given] if isinstance(given, str | PathLike) else list(given)
         types = [kept] if isinstance(kept, str) else kept or []
-        # A saved file may be shared, so it keeps a lexicon's name without its folders.
+        language, stop_words = code_of(options.language), read_stop_words(options.stop_words)
         entries = load_lexicons(sources, types)
-        return cls(entries, tuple(Path(s).absolute().name for s in sources), tuple(types))
+        # A saved file may be shared, so it keeps a lexicon's name without its folders.
+        names = tuple(Path(source).absolute().name for source in sources)
+        return cls(entries, names, tuple(types), language, stop_words)
 
     def tokenize(self, corpus: Corpus) -> pd.DataFrame:
         found = self._concepts(corpus)
@@ -73,7 +88,7 @@ class Concepts(TokenKind):
         """The table that `Tokenizer.unmatched` describes."""
         ids = corpus.segments["id"].tolist()
         matched = ((ids[words[0].segment], words, found) for words, found in self._matches(corpus))
-        return unmatched_terms(matched, min_count)
+        return unmatched_terms(matched, min_count, self._grammar)
 
     @classmethod
     def priors(cls, detail: str, sequences: Sequence[Sequence[Any]]) -> dict[str, Any]:
@@ -86,13 +101,20 @@ class Concepts(TokenKind):
     @property
     def method(self) -> str:
         which = "lexicons" if len(self.lexicon) > 1 else "the lexicon"
-        return (
-            f"matched against {', '.join(self.lexicon)} ({which}), a negated concept counting as "
-            "one of its own"
-        )
+        language = find_language(self.language)
+        matched = f"matched against {', '.join(self.lexicon)} ({which})"
+        matched += f" in {language.name}" * (language is not ENGLISH)
+        if not language.is_supported:
+            return f"{matched}, with negation not detected"
+        return f"{matched}, a negated concept counting as one of its own"
+
+    @property
+    def format(self) -> int:
+        return 1 if find_language(self.language) is ENGLISH and not self.stop_words else 2
 
     def to_record(self) -> dict[str, Any]:
-        return {
+        added = {"language": self.language, "own_stop_words": sorted(self.stop_words)}
+        return {name: value for name, value in added.items() if value} | {
             "lexicon": self.lexicon,
             "semantic_types": self.semantic_types,
             "stop_words": sorted(STOP_WORDS),  # Format 1 has them.
@@ -102,35 +124,61 @@ class Concepts(TokenKind):
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
         entries = [_entry(fields) for fields in record["entries"]]
-        return cls(entries, texts_in(record["lexicon"]), texts_in(record["semantic_types"]))
+        names, types = texts_in(record["lexicon"]), texts_in(record["semantic_types"])
+        own = frozenset(texts_in(record.get("own_stop_words", [])))
+        return cls(entries, names, types, code_of(record.get("language")), own)
 
     @cached_property
     def _index(self) -> Index:
-        return build_index(self.entries)
+        return build_index(self.entries, find_language(self.language))
+
+    @cached_property
+    def _grammar(self) -> frozenset[str]:
+        """The words that no lexicon is expected to cover."""
+        return frozenset(map(fold, find_language(self.language).function_words | self.stop_words))
 
     def _matches(self, corpus: Corpus) -> Iterator[tuple[list[Word], list[Match]]]:
-        for words in map(split_words, narrative_words(corpus)):
-            if words:
-                yield words, find_matches(words, self._index)
+        language, silences = find_language(self.language), silences_before(corpus.segments)
+        samples = []
+        for spoken in filter(None, narrative_words(corpus, language)):
+            samples.append(sample_of(spoken))
+            words = split_words(spoken, language)
+            matches = find_matches(words, self._index, language, mark_silences(words, silences))
+            yield words, follow_abbreviations(words, matches)
+        warn_of_language(self.language, samples)
 
     def _concepts(self, corpus: Corpus) -> list[Token]:
-        annotated = corpus.segments["unit"].tolist()
+        annotated, language = corpus.segments["unit"].tolist(), find_language(self.language)
+        unwanted = frozenset(map(fold, self.stop_words))
         found: list[Token] = []
         covered = total = 0
         for words, matches in self._matches(corpus):
-            found += concept_tokens(words, matches, annotated)
-            inside, content = coverage(words, matches)
+            said = assertions(words, matches, language)
+            if unwanted:
+                matches = [
+                    m for m in matches if fold(wording(words[m.start : m.stop])) not in unwanted
+                ]
+            found += concept_tokens(words, matches, said, annotated)
+            inside, content = coverage(words, matches, self._grammar)
             covered, total = covered + inside, total + content
-        if covered < _LOW_COVERAGE * total:
-            about_lexicon = (
-                f"The lexicon ({', '.join(self.lexicon)}) covers only {covered / total:.0%} of "
-                f"the {total:,} content words, so the concepts leave out most of what was said. "
-                f"See what it misses with `narratives concepts INPUT {option('unmatched', True)}` "
-                "(in Python, Tokenizer.unmatched), then add a lexicon for your field with "
-                f"{option('lexicon')} (a CSV of your own, hpo, mondo or uberon)"
-            )
-            warnings.warn(LowCoverageWarning(about_lexicon), stacklevel=4)
+        if total:
+            self._tell_coverage(covered / total, total)
         return found
+
+    def _tell_coverage(self, share: float, total: int) -> None:
+        lexicon = f"The lexicon ({', '.join(self.lexicon)}) covers"
+        if share >= (_LOW_COVERAGE if total >= _FEW_WORDS else _LOW_COVERAGE_OF_FEW):
+            tell(f"{lexicon} {share:.0%} of the {total:,} content words.")
+            return
+        about_lexicon = (
+            f"{lexicon} only {share:.0%} of the {total:,} content words, so the concepts leave out "
+            f"most of what was said. To find patterns in all of it, fit with "
+            f"{option('tokens', 'utterances')}, which needs no lexicon. Or see what is missed with "
+            f"`narratives concepts INPUT {option('unmatched', True)}` (in Python, "
+            "Tokenizer.unmatched), then add a lexicon for your field with "
+            f"{option('lexicon')} (a CSV of your own, hpo, mondo or uberon)"
+        )
+        warnings.warn(LowCoverageWarning(about_lexicon), stacklevel=5)
 
 
 def _entry(fields: dict[str, Any]) -> Entry:

@@ -32,14 +32,18 @@ class ConceptExtractor(TransformerMixin, BaseEstimator):
         lexicon: str | PathLike[str] | Sequence[str | PathLike[str]] = ("dermatology",),
         *,
         semantic_types: str | Sequence[str] | None = None,
+        language: str | None = None,
+        stop_words: str | PathLike[str] | Sequence[str] | None = None,
     ) -> None:
         self.tokens = tokens
         self.lexicon = lexicon
         self.semantic_types = semantic_types
+        self.language = language
+        self.stop_words = stop_words
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         """Read the lexicons. Nothing is learnt from `X` or `y`, so nothing leaks between folds."""
-        self.tokenizer_ = Tokenizer(self.tokens, self.lexicon, semantic_types=self.semantic_types)
+        self.tokenizer_ = Tokenizer(**self.get_params())
         return self
 
     def transform(self, X: Iterable[str]) -> list[list[str]]:

@@ -14,8 +14,8 @@ class TokenKind(ABC):
     """One way to turn narratives into steps, with its settings. `kinds.KINDS` lists them."""
 
     name: ClassVar[str]  # in the plural, as a user chooses it
-    format: ClassVar[int] = 1  # of the tokenizer's file
     lexicon: tuple[str, ...] = ()  # the names of its lexicons, if it has any
+    language: str | None = None  # its code, if the user named one
 
     @classmethod
     @abstractmethod
@@ -40,6 +40,11 @@ class TokenKind(ABC):
     @abstractmethod
     def method(self) -> str:
         """How the tokens were made, to end "The narratives gave 900 tokens, ..."."""
+
+    @property
+    def format(self) -> int:
+        """The oldest format of the tokenizer's file that holds these settings."""
+        return 1
 
     @abstractmethod
     def to_record(self) -> dict[str, Any]:

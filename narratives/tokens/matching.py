@@ -1,10 +1,11 @@
 """Find a lexicon's terms among the words of a narrative."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from narratives.tokens.english import FUNCTION_WORDS, word_set
+from narratives.tokens.english import word_set
 from narratives.tokens.entries import Entry
 from narratives.tokens.inflection import (
     BASE,
@@ -14,7 +15,8 @@ from narratives.tokens.inflection import (
     PRESENT_PARTICIPLE,
     uninflect,
 )
-from narratives.tokens.morphemes import term_words
+from narratives.tokens.languages import ENGLISH, Language, lemma
+from narratives.tokens.morphemes import fold, term_words
 from narratives.tokens.speech import COMMA, HESITATION, HYPHEN, SPACE, Word
 
 # These change the meaning of the word they are tied to: "anti-fungal" is not "fungal".
@@ -22,6 +24,8 @@ _PREFIXES = ("anti", "hyper", "hypo", "intra", "para", "peri", "pre", "pseudo", 
 _SUFFIXES = word_set("like less proof resistant")
 # "Crusted" and "biopsied" name a change and an action; "armed" and "spotted" name no site or spot.
 _VERBAL_UNITS = ("SEC", "REC")
+# In other languages, a word of a term stands for every form of its lemma.
+_ANY_FORM = -1
 
 
 class Match(NamedTuple):
@@ -47,35 +51,38 @@ class Term(NamedTuple):
 Index = dict[str, list[Term]]
 
 
-def build_index(entries: list[Entry]) -> Index:
+def build_index(entries: list[Entry], language: Language = ENGLISH) -> Index:
     """Index the entries' wordings. Of two that are spelt alike, the earlier one wins."""
     index: Index = {}
     respelt = []
     for entry in entries:
         for text in (*entry.terms, *entry.cased_terms):
-            if words := term_words(text):
+            if words := term_words(text, language):
                 cased = "".join(word.text for word in words) if text in entry.cased_terms else ""
-                _add(index, entry, words, cased)
+                _add(index, entry, words, cased, language)
                 respelt += [(entry, other, cased) for other in _other_spellings(words)]
     for entry, words, cased in respelt:
-        _add(index, entry, words, cased)
+        _add(index, entry, words, cased, language)
     return index
 
 
-def find_matches(words: list[Word], index: Index) -> list[Match]:
+def find_matches(
+    words: list[Word], index: Index, language: Language = ENGLISH, breaks: Container[int] = ()
+) -> list[Match]:
     """The matches in spoken order. Where two overlap the longer wins, and then the later.
 
-    The later, because a phrase ends in its head: "dry skin cancer" is about a skin cancer.
+    The later, because a phrase ends in its head: "dry skin cancer" is about a skin cancer. No
+    match runs on into a word whose place is among `breaks`.
     """
-    bases = [uninflect(word.form)[0] for word in words]
+    bases = _bases(words, language)
     # In a transcript typed in capitals, TEN is a number.
     case_tells = 4 * sum(not word.text.isupper() for word in words) >= len(words)
     candidates = [
         candidate
         for start, (base, after) in enumerate(pairwise([*bases, ""]))
         if base in index and (index[base] or f"{base} {after}" in index)
-        if not _follows_prefix(words, start)
-        for candidate in _candidates(words, bases, start, index, case_tells)
+        if not _follows_prefix(words, start, language)
+        for candidate in _candidates(words, bases, start, index, case_tells, breaks)
     ]
     taken = bytearray(len(words))
     matches = []
@@ -86,17 +93,33 @@ def find_matches(words: list[Word], index: Index) -> list[Match]:
     return sorted(matches)
 
 
+def _bases(words: list[Word], language: Language) -> list[str]:
+    if language is ENGLISH:
+        return [uninflect(word.form)[0] for word in words]
+    return [_folded_lemma(word.text, language.code) for word in words]
+
+
+@lru_cache(maxsize=2**18)
+def _folded_lemma(text: str, code: str) -> str:
+    return fold(lemma(text, code))
+
+
 def _candidates(
-    words: list[Word], bases: list[str], start: int, index: Index, case_tells: bool
+    words: list[Word],
+    bases: list[str],
+    start: int,
+    index: Index,
+    case_tells: bool,
+    breaks: Container[int],
 ) -> Iterator[tuple[int, int, int, int, Entry]]:
     key, said, stop = bases[start], [words[start]], start + 1
     while True:
         term = _best_term(index[key], said, case_tells)
         if term and not _precedes_suffix(words, stop):
             yield term.weight, len(said), start, stop, term.entry
-        while stop < len(words) and _is_stutter(words, stop):
+        while stop < len(words) and stop not in breaks and _is_stutter(words, stop):
             stop += 1
-        if stop == len(words) or (key := f"{key} {bases[stop]}") not in index:
+        if stop == len(words) or stop in breaks or (key := f"{key} {bases[stop]}") not in index:
             return
         said.append(words[stop])
         stop += 1
@@ -121,32 +144,36 @@ def _best_term(terms: list[Term], said: list[Word], case_tells: bool) -> Term | 
         elif forms == term.forms:
             return term
         elif best is None and all(
-            uninflect(form)[1] & accepted
+            accepted == _ANY_FORM or uninflect(form)[1] & accepted
             for form, accepted in zip(forms, term.inflections, strict=True)
         ):
             best = term
     return best
 
 
-def _follows_prefix(words: list[Word], start: int) -> bool:
-    return start > 0 and words[start].gap <= SPACE and words[start - 1].form in _PREFIXES
+def _follows_prefix(words: list[Word], start: int, language: Language) -> bool:
+    widest = SPACE if language is ENGLISH else HYPHEN  # "un" and "para" are words elsewhere.
+    return start > 0 and words[start].gap <= widest and words[start - 1].form in _PREFIXES
 
 
 def _precedes_suffix(words: list[Word], stop: int) -> bool:
     return stop < len(words) and words[stop].gap == HYPHEN and words[stop].form in _SUFFIXES
 
 
-def _add(index: Index, entry: Entry, words: list[Word], cased: str) -> None:
+def _add(index: Index, entry: Entry, words: list[Word], cased: str, language: Language) -> None:
     forms = tuple(word.form for word in words)
-    weight = sum(form not in FUNCTION_WORDS for form in forms)
+    weight = sum(form not in language.function_words for form in forms)
     # A term may cross the punctuation that it has itself, and the commas of a list: "hand, foot
     # and mouth disease".
     is_list = "and" in forms[2:]
     gaps = tuple(max(word.gap, COMMA if is_list else HESITATION) for word in words[1:])
-    inflections = tuple(_accepted(word, entry.unit, weight > 1) for word in words)
+    inflections = tuple(
+        _accepted(word, entry.unit, weight > 1) if language is ENGLISH else _ANY_FORM
+        for word in words
+    )
     key = ""
-    for form in forms:
-        key = f"{key} {uninflect(form)[0]}".lstrip()
+    for base in _bases(words, language):
+        key = f"{key} {base}".lstrip()
         terms = index.setdefault(key, [])
     terms.append(Term(entry, forms, inflections, gaps, cased, weight))
 

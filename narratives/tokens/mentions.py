@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from narratives.tokens.english import FUNCTION_WORDS
 from narratives.tokens.matching import Match
 from narratives.tokens.morphemes import wording
-from narratives.tokens.negation import negated_starts
+from narratives.tokens.negation import Assertions
 from narratives.tokens.speech import SPACE, TURN, Word
 from narratives.tokens.table import Token, concept_token
 
@@ -18,19 +17,20 @@ _LONGEST_UNMATCHED = 3
 _CONTEXT = 6
 
 
-def concept_tokens(words: list[Word], matches: list[Match], annotated: list[str]) -> list[Token]:
+def concept_tokens(
+    words: list[Word], matches: list[Match], said: Assertions, annotated: list[str]
+) -> list[Token]:
     """One token a match; one for a concept that is repeated at once, timed to cover both.
 
     `annotated` is the unit of each segment. A repeat that is annotated otherwise is kept.
     """
-    negated = negated_starts(words, matches)
     tokens: list[Token] = []
     previous_stop = 0
     for start, stop, entry in matches:
-        is_negated = start in negated
+        is_negated = start in said.negated
         token = concept_token(entry.concept, is_negated)
         first, last = words[start].segment, words[stop - 1].segment
-        span = words[start].begin, words[stop - 1].stop
+        span = _span(words, start, stop, said.negated.get(start), previous_stop)
         if (
             tokens
             and tokens[-1].token == token
@@ -40,29 +40,40 @@ def concept_tokens(words: list[Word], matches: list[Match], annotated: list[str]
         ):
             tokens[-1] = tokens[-1]._replace(last=last, stop=span[1])
         else:
-            text = wording(words[start:stop])
-            tokens.append(
-                Token(token, text, entry.concept, entry.unit, is_negated, first, last, *span)
-            )
+            names = token, wording(words[start:stop]), entry.concept, entry.unit
+            context = said.contexts.get(start, "")
+            tokens.append(Token(*names, is_negated, first, last, *span, context))
         previous_stop = stop
     return tokens
 
 
-def coverage(words: list[Word], matches: list[Match]) -> tuple[int, int]:
-    """How many content words lie inside a match, and how many there are."""
-    content = [_is_content(word) for word in words]
+def _span(
+    words: list[Word], start: int, stop: int, cue: int | None, earliest: int
+) -> tuple[int, int]:
+    """The characters of a match, and of a cue that comes just before it: "no scale"."""
+    first = words[start]
+    if cue == start - 1 >= earliest and words[start - 1].segment == first.segment:
+        first = words[start - 1]
+    return first.begin, words[stop - 1].stop
+
+
+def coverage(words: list[Word], matches: list[Match], grammar: frozenset[str]) -> tuple[int, int]:
+    """How many content words lie inside a match, and how many there are. `grammar` has the rest."""
+    content = [_is_content(word, grammar) for word in words]
     return sum(sum(content[start:stop]) for start, stop, _ in matches), sum(content)
 
 
 def unmatched_terms(
-    narratives: Iterable[tuple[str, list[Word], list[Match]]], min_count: int
+    narratives: Iterable[tuple[str, list[Word], list[Match]]],
+    min_count: int,
+    grammar: frozenset[str],
 ) -> pd.DataFrame:
     """Runs of up to three content words outside every match, the most frequent first."""
     counts: Counter[tuple[str, ...]] = Counter()
     ids: dict[tuple[str, ...], set[str]] = {}
     first_use = {}
     for id_, words, matches in narratives:
-        for start, stop in _unmatched_spans(words, matches):
+        for start, stop in _unmatched_spans(words, matches, grammar):
             term = tuple([word.form for word in words[start:stop]])
             counts[term] += 1
             if term not in ids:
@@ -86,8 +97,10 @@ def unmatched_terms(
     return pd.DataFrame(rows, columns=list(types)).astype(types)
 
 
-def _unmatched_spans(words: list[Word], matches: list[Match]) -> Iterator[tuple[int, int]]:
-    free = [_is_content(word) for word in words]
+def _unmatched_spans(
+    words: list[Word], matches: list[Match], grammar: frozenset[str]
+) -> Iterator[tuple[int, int]]:
+    free = [_is_content(word, grammar) for word in words]
     for start, stop, _ in matches:
         free[start:stop] = [False] * (stop - start)
     for start in range(len(words)):
@@ -97,5 +110,5 @@ def _unmatched_spans(words: list[Word], matches: list[Match]) -> Iterator[tuple[
             yield start, last + 1
 
 
-def _is_content(word: Word) -> bool:
-    return word.form not in FUNCTION_WORDS and not word.form[0].isdigit()
+def _is_content(word: Word, grammar: frozenset[str]) -> bool:
+    return word.form not in grammar and not word.form[0].isdigit()

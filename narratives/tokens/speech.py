@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from narratives.tokens import signs
+from narratives.tokens.languages import ENGLISH, Language
+
 # What lies between a word and the one before it, from the closest tie to the hardest break.
 # A HESITATION is an ellipsis, or a comma that may be there only to set off a filler.
 GLUED, HYPHEN, SPACE, HESITATION, SLASH, COMMA, CLAUSE, SENTENCE, TURN = range(9)
@@ -14,7 +17,8 @@ GLUED, HYPHEN, SPACE, HESITATION, SLASH, COMMA, CLAUSE, SENTENCE, TURN = range(9
 class Word(NamedTuple):
     """One spoken word: `form` is `text` in lower case, and `segment` a row of the segments.
 
-    It stands from `begin` up to `stop` in that segment's text.
+    It stands from `begin` up to `stop` in that segment's text. `marks` are the punctuation,
+    tabs and line breaks before it. `sign` is `signs.AFTER` or `signs.BEFORE` if a minus denies it.
     """
 
     form: str
@@ -23,6 +27,8 @@ class Word(NamedTuple):
     segment: int
     begin: int = 0
     stop: int = 0
+    marks: str = ""
+    sign: str = ""
 
     @property
     def span(self) -> tuple[int, int]:
@@ -53,9 +59,9 @@ _RUN = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
 _PIECE = re.compile(
     rf"""
       (?:[A-Za-z]\.){{2,}}(?![^\W_])                      # e.g., B.C.C.
-    | (?:vs|dr|mr|mrs|approx)\.
+    | (?:vs|dr|mr|mrs|approx)\. | {signs.NEGATIVE}ve
     | {_RUN}(?:(?:['-]|(?<=\d)[.,](?=\d)){_RUN})*(?:[-~](?!-))?
-    | \.{{2,}} | -+ | \n\s*\n | [^\w\s]
+    | \.{{2,}} | -+ | \n\s*\n | [^\w\s] | [\n\t]
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -80,22 +86,29 @@ _FILLER = re.compile(
 _MEASURE = re.compile(r"\d$|^(?:one|two|three|four|five|six|seven|eight|nine|ten|few|several)$")
 _ACRONYMS = frozenset({"ER", "MM"})
 
-_WORD, _DROPPED = -1, -2
+_WORD, _DROPPED, _SIGN = -1, -2, -3
+_LONGEST_MARKS = 8
 
 
-def spoken_words(segments: Iterable[Segment]) -> list[Word]:
+def spoken_words(segments: Iterable[Segment], language: Language = ENGLISH) -> list[Word]:
     """The words of one narrative, each with the kind of break that comes before it."""
     segments = list(segments)
     has_lower_case = any(text not in (text.upper(), "sp") for _, text, _, _ in segments)
     words: list[Word] = []
-    gap, hesitated, speaker = TURN, False, None
+    among_signs = signs.has_plus("\n".join([segment[1] for segment in segments]))
+    gap, marks, sign, hesitated, speaker = TURN, "", "", False, None
     for row, text, who, ends_sentence in segments:
-        pieces = _short_pieces(text) if len(text) < 30 else _pieces(text)
+        pieces = (_short_pieces if len(text) < 30 else _pieces)(text, language, among_signs)
         if pieces and who != speaker:
             gap, speaker = TURN, who
         for kind, form, spelling, begin, stop in pieces:
             if kind >= 0:
-                gap = max(gap, kind)
+                gap, marks = max(gap, kind), marks[-_LONGEST_MARKS:] + spelling
+            elif kind == _SIGN:
+                if spelling == signs.BEFORE:
+                    sign = spelling
+                elif words and gap <= CLAUSE:
+                    words[-1] = words[-1]._replace(sign=spelling)
             elif (
                 kind == _WORD
                 or (spelling in _ACRONYMS and has_lower_case)
@@ -103,23 +116,32 @@ def spoken_words(segments: Iterable[Segment]) -> list[Word]:
             ):
                 if hesitated and gap == COMMA:
                     gap = HESITATION
-                words.append(Word(form, spelling, gap, row, begin, stop))
-                gap, hesitated = SPACE, False
+                elif gap == SENTENCE and marks == "." and not hesitated:
+                    earlier = words[-2].text if len(words) > 1 else ""
+                    if language.shortens(earlier, words[-1].text, spelling):
+                        gap = SPACE
+                words.append(Word(form, spelling, gap, row, begin, stop, marks, sign))
+                gap, marks, sign, hesitated = SPACE, "", "", False
             else:
                 hesitated = True
         if ends_sentence:
             gap = max(gap, SENTENCE)
+        if ends_sentence or " " in text:
+            marks = f"{marks[-_LONGEST_MARKS:]}\n"
     return words
 
 
-def _pieces(text: str) -> list[tuple[int, str, str, int, int]]:
+def _pieces(
+    text: str, language: Language, among_signs: bool
+) -> list[tuple[int, str, str, int, int]]:
     """What `_classify` says of each piece, and where in `text` it begins and stops."""
     places: Sequence[int] = range(len(text) + 1)
     if not text.isascii():
         text, places = _respelt(text)
+    text = language.without_elisions(signs.mark_signs(text, among_signs))
     untagged = _TAG.sub(lambda tag: " " * len(tag[0]), text)
     return [
-        (*_classify(piece[0]), places[piece.start()], places[piece.end()])
+        (*_classify(piece[0], language), places[piece.start()], places[piece.end()])
         for piece in _PIECE.finditer(untagged)
     ]
 
@@ -141,16 +163,23 @@ _short_pieces = lru_cache(maxsize=2**16)(_pieces)
 
 
 @lru_cache(maxsize=2**16)
-def _classify(piece: str) -> tuple[int, str, str]:
+def _classify(piece: str, language: Language) -> tuple[int, str, str]:
     """The kind of a piece (a word, something dropped, or a gap), its form and its spelling."""
     form = piece.lower()
     if piece in ("%", "&"):
         return _WORD, form, piece
+    if piece in (signs.AFTER, signs.BEFORE):
+        return _SIGN, "", piece
+    if form == f"{signs.NEGATIVE}ve":
+        return _WORD, "negative", "\u2212ve"
+    if piece == "\n":
+        return SPACE, "", piece
     if not piece[0].isalnum():
-        return HESITATION if piece.startswith("..") else _PUNCTUATION.get(piece[0], SPACE), "", ""
+        gap = HESITATION if piece.startswith("..") else _PUNCTUATION.get(piece[0], SPACE)
+        return gap, "", piece[:3]
     if form == "non-":
         return _WORD, "non", piece[:-1]
-    if piece[-1] in "-~" or _FILLER.fullmatch(form):
+    if piece[-1] in "-~" or _FILLER.fullmatch(form) or language.is_filler(form):
         return _DROPPED, form, piece
     if piece[-1] == ".":
         return _WORD, form.replace(".", ""), piece.replace(".", "")

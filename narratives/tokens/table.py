@@ -10,9 +10,11 @@ import numpy as np
 import pandas as pd
 
 from narratives.data.corpus import Corpus
+from narratives.data.segments import CONTEXT, PREFILLED
 from narratives.errors import InputWarning
 from narratives.messages import some
 from narratives.tokens.corrections import annotated_units
+from narratives.tokens.languages import ENGLISH, Language
 from narratives.tokens.offsets import OFFSETS, segment_offsets
 from narratives.tokens.speech import Word, spoken_words
 
@@ -29,6 +31,7 @@ class Token(NamedTuple):
     last: int
     begin: int
     stop: int
+    context: str = ""
 
 
 def concept_token(concept: str, negated: bool) -> str:
@@ -36,7 +39,7 @@ def concept_token(concept: str, negated: bool) -> str:
     return f"no {concept}" if negated else concept
 
 
-def narrative_words(corpus: Corpus) -> Iterator[list[Word]]:
+def narrative_words(corpus: Corpus, language: Language = ENGLISH) -> Iterator[list[Word]]:
     """The words of each narrative, or of each run of it between concepts already extracted."""
     segments = corpus.segments
     ids, extracted = segments["id"].to_numpy(dtype=object), (segments["concept"] != "").to_numpy()
@@ -46,7 +49,8 @@ def narrative_words(corpus: Corpus) -> Iterator[list[Word]]:
         if start < stop and not extracted[start]:
             rows = slice(start, stop)
             yield spoken_words(
-                zip(range(start, stop), texts[rows], speakers[rows], ends[rows], strict=True)
+                zip(range(start, stop), texts[rows], speakers[rows], ends[rows], strict=True),
+                language,
             )
 
 
@@ -80,7 +84,9 @@ def token_table(corpus: Corpus, found: list[Token], units: Mapping[str, str]) ->
         "negated": bool,
         "start": float,
         "end": float,
-        **dict.fromkeys(["segment", *OFFSETS], np.int64),
+        "segment": np.int64,
+        "context": str,
+        **dict.fromkeys(OFFSETS, np.int64),
     }
     return table[list(types)].astype(types)
 
@@ -100,10 +106,12 @@ def warn_of_tokenless(corpus: Corpus, tokens: pd.DataFrame, kind: str) -> None:
 def _extracted(segments: pd.DataFrame, units: Mapping[str, str]) -> Iterator[Token]:
     rows = np.flatnonzero(segments["concept"] != "")
     columns = (segments[name].iloc[rows].tolist() for name in ("concept", "text", "negated"))
-    for row, concept, text, negated in zip(rows.tolist(), *columns, strict=True):
+    is_ours = CONTEXT in segments and PREFILLED in segments
+    given = segments[CONTEXT].iloc[rows].fillna("").tolist() if is_ours else [""] * len(rows)
+    for row, concept, text, negated, context in zip(rows.tolist(), *columns, given, strict=True):
         unit = units.get(concept.casefold(), "")
         token, text = concept_token(concept, negated), text or concept
-        yield Token(token, text, concept, unit, negated, row, row, 0, len(text))
+        yield Token(token, text, concept, unit, negated, row, row, 0, len(text), context)
 
 
 def _first_annotation(units: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:

@@ -25,6 +25,9 @@ class Tokenizer:
             has it; where several have the same wording, the one listed first wins.
         semantic_types: The UMLS semantic types to keep, as codes ("T047") or names ("Disease or
             Syndrome"). By default disorders, symptoms, anatomy, procedures and drugs.
+        language: A code ("de") or name ("German"), for the stop words, lemmas, abbreviations and
+            negations. English if not given, with a warning if the text is plainly not.
+        stop_words: A text file or a list of further words to leave out.
 
     Raises:
         InputError: An argument or a lexicon is faulty.
@@ -42,8 +45,11 @@ class Tokenizer:
         lexicon: str | PathLike[str] | Sequence[str | PathLike[str]] = ("dermatology",),
         *,
         semantic_types: str | Sequence[str] | None = None,
+        language: str | None = None,
+        stop_words: str | PathLike[str] | Sequence[str] | None = None,
     ) -> None:
         given: dict[str, Any] = {"lexicon": lexicon, "semantic_type": semantic_types}
+        given |= {"language": language, "stop_words": stop_words}
         self.kind = kind_named(tokens).from_options(TokenOptions(**given))
 
     @classmethod
@@ -63,8 +69,14 @@ class Tokenizer:
         """The names of the lexicons, in order of precedence; none for words."""
         return self.kind.lexicon
 
+    @property
+    def language(self) -> str | None:
+        """The code of the language, if one was given."""
+        return self.kind.language
+
     def __repr__(self) -> str:
-        return f"Tokenizer(tokens={self.tokens!r}, lexicon={self.lexicon!r})"
+        language = f", language={self.language!r}" if self.language else ""
+        return f"Tokenizer(tokens={self.tokens!r}, lexicon={self.lexicon!r}{language})"
 
     def tokenize(self, corpus: Corpus) -> pd.DataFrame:
         """One row a token, in corpus order. A narrative without tokens has no row.
@@ -73,12 +85,13 @@ class Tokenizer:
         negated "scale"); `text`, the wording; `concept`, its preferred name ("" for a word);
         `unit` and `unit_source` ("annotation", "lexicon" or ""); `negated`; `start` and `end`
         (seconds, or NaN); `segment`, the row of `corpus.segments`, counted from 0, where the token
-        begins; and `char_start` and `char_end`, its place in the narrative's segments joined by
-        spaces. A segment that has a `concept` gives just that concept.
+        begins; `context` ("hypothetical", "past", "relative" or ""); and `char_start` and
+        `char_end`, its place in the narrative's segments joined by spaces, with the "no" of "no
+        scale". A segment that has a `concept` gives just that concept.
 
         Warns:
-            InputWarning: The lexicon covers little of the corpus, or a corrected table of
-                concepts may not be read as it was meant.
+            InputWarning: The lexicon covers little of the corpus, the text is plainly not English,
+                or a corrected table of concepts may not be read as it was meant.
         """
         _check_corpus(corpus)
         return self.kind.tokenize(corpus)

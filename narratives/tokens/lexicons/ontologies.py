@@ -83,25 +83,28 @@ def _obo_terms(path: Path) -> Iterator[tuple[str, _Term]]:
             f"{path}, line {error.lineno}, is not valid OBO 1.4: {(error.text or '').strip()!r}. "
             "Correct the line, or export the ontology again."
         ) from error
+    # Frames with the same id describe one term.
+    clauses: dict[str, list[object]] = {}
     for frame in frames:
-        if not isinstance(frame, fastobo.term.TermFrame):
-            continue
+        if isinstance(frame, fastobo.term.TermFrame):
+            clauses.setdefault(str(frame.id), []).extend(frame)
+    for id_, own in clauses.items():
         name, parents, synonyms, definition, obsolete = "", [], [], "", False
-        for clause in frame:
+        for clause in own:
             if isinstance(clause, fastobo.term.NameClause):
-                name = clause.name.strip()
+                name = name or clause.name.strip()
             elif isinstance(clause, fastobo.term.DefClause):
                 definition = clause.definition
             elif isinstance(clause, fastobo.term.IsAClause):
                 parents.append(str(clause.term))
             elif isinstance(clause, fastobo.term.IsObsoleteClause):
-                obsolete = clause.obsolete
+                obsolete = obsolete or clause.obsolete
             elif isinstance(clause, fastobo.term.SynonymClause):
                 synonym = clause.synonym
                 if synonym.scope == "EXACT" and str(synonym.type) != "obsolete_synonym":
                     synonyms.append(synonym.desc)
         if name and not obsolete:
-            yield str(frame.id), _Term(name, parents, synonyms, definition)
+            yield id_, _Term(name, parents, synonyms, definition)
 
 
 def _cellxgene_terms(ontology: str) -> Iterator[tuple[str, _Term]]:

@@ -31,8 +31,15 @@ def read_spreadsheet(path: Path) -> list[Entry]:
     entries: dict[str, Entry] = {}
     definitions = dict(table.cells.get("definition", {}))
     owners: dict[str, tuple[str, object]] = {}
-    for row, *cells in zip(table.cells.index, *_columns(table), strict=True):
-        entry = _entry(table, row, *cells)._replace(definition=definitions.get(row, ""))
+    columns = _columns(table)
+    # In a lexicon that is typed in capitals, FEVER is a word like CHEST PAIN.
+    in_capitals = all(name.isupper() for name in columns[0]) and not all(
+        map(looks_like_acronym, columns[0])
+    )
+    for row, *cells in zip(table.cells.index, *columns, strict=True):
+        entry = _entry(table, row, in_capitals, *cells)._replace(
+            definition=definitions.get(row, "")
+        )
         name = entry.concept.casefold()
         for term in (*entry.terms, *entry.cased_terms):
             spelling = " ".join(word.form for word in term_words(term))
@@ -79,12 +86,13 @@ def _columns(table: Table) -> list[list[str]]:
     return columns
 
 
-def _entry(table: Table, row: object, *cells: str) -> Entry:
+def _entry(table: Table, row: object, in_capitals: bool, *cells: str) -> Entry:
     concept, unit, parent = (" ".join(cell.split()) for cell in cells[:3])
     if not concept:
         raise table.error(row, "the concept is blank. Fill in its name, or delete the row.")
     synonyms, abbreviations = (_terms(table, row, cell) for cell in cells[3:])
-    (abbreviations if looks_like_acronym(concept) else synonyms).insert(0, concept)
+    is_acronym = looks_like_acronym(concept) and not (in_capitals and len(concept) > 3)
+    (abbreviations if is_acronym else synonyms).insert(0, concept)
     code = plain(unicodedata.normalize("NFKC", unit)).upper()
     return make_entry(concept, code if code in _UNITS else unit, parent, synonyms, abbreviations)
 

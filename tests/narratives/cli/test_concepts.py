@@ -6,7 +6,7 @@ import pytest
 
 from narratives.cli import main
 
-HEADER = "id,position,text,concept,unit,negated,start,end\n"
+HEADER = "id,position,text,concept,unit,negated,start,end,context\n"
 TIMED = """id,start,end,token
 007,25.23,25.60,basal
 007,25.60,26.00,cell
@@ -39,7 +39,8 @@ def test_timed_tokens_become_one_concept_with_their_times(run):
         ["007", "basal cell carcinoma", "DX", "25.23", "27.2"],
         ["NA", "basal cell carcinoma", "DX", "1.5", "2.5"],
     ]
-    assert err == ""
+    assert err.startswith("Note: The lexicon (dermatology) covers ")
+    assert err.count("\n") == 1
 
 
 def test_a_european_spreadsheet_gives_the_same_output(run):

@@ -15,7 +15,7 @@ from narratives.tokens.offsets import OFFSETS
 pytestmark = pytest.mark.filterwarnings("error::narratives.errors.InputWarning")
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "narratives.csv"
-PRINTED = ["id", "position", "text", "concept", "unit", "negated", "start", "end"]
+PRINTED = ["id", "position", "text", "concept", "unit", "negated", "start", "end", "context"]
 
 
 @pytest.fixture
@@ -36,6 +36,16 @@ def test_an_unchanged_table_gives_the_same_tokens_units_and_labels(dermatology, 
         dermatology.tokenize(again).drop(columns=["segment", *OFFSETS]),
         table.drop(columns=["segment", *OFFSETS]),
     )
+
+
+def test_a_corrected_context_is_kept_and_a_label_of_that_name_stays_a_label(
+    table_of, dermatology, read_back
+):
+    table = table_of("Her mother had melanoma. A papule.")[PRINTED]
+    again = read_back(table.assign(context=["relative", "past"]))
+    assert dermatology.tokenize(again)["context"].tolist() == ["relative", "past"]
+    assert read_back(table.assign(context="clinic")).narratives["context"].tolist() == ["clinic"]
+    assert dermatology.tokenize(read_back(table.drop(columns="context")))["context"].eq("").all()
 
 
 def test_only_a_changed_unit_is_an_annotation(table_of, dermatology, read_back, tmp_path):

@@ -92,7 +92,9 @@ def test_no_term_is_empty_or_has_stray_whitespace(rows: list[Row]) -> None:
 def test_everyday_words_are_not_terms(rows: list[Row]) -> None:
     everyday = {"back", "can", "certain", "cold", "left", "light", "may", "right"}
     everyday |= {"sole", "spot", "sure", "ten", "well"}
-    assert {term.lower() for row in rows for term in terms(row)} & everyday == set()
+    assert {term.lower() for row in rows for term in terms(row)} & everyday == {"ten"}
+    # TEN matches only in capitals.
+    assert [term for row in rows for term in terms(row) if term.lower() == "ten"] == ["TEN"]
 
 
 @pytest.mark.parametrize("name", ["papule", "plaque", "scale", "crust", "erythema", "arm", "rash"])

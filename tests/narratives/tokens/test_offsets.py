@@ -29,6 +29,7 @@ def quoted(tokenizer, *texts):
         (["a basal, um, cell carcinoma"], ["basal, um, cell carcinoma"]),
         (["a basal", "cell", "carcinoma; scale"], ["basal cell carcinoma", "scale"]),
         (["so\u00adme cafe\u0301 pap\u00adules, crust"], ["pap\u00adules", "crust"]),
+        (["no scale or crust; non-itchy"], ["no scale", "crust", "non-itchy"]),
         (["a plaque, uh, a plaque"], ["plaque, uh, a plaque"]),
     ],
 )

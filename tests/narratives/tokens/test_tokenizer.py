@@ -4,13 +4,14 @@ import warnings
 import pandas as pd
 import pytest
 
+from narratives.cli import main
 from narratives.errors import InputError, InputWarning
 from narratives.readers import read_corpus
 from narratives.storage.spreadsheets import write_csv
 from narratives.tokens import Tokenizer
 
 COLUMNS = "id position token text concept unit unit_source negated start end segment"
-COLUMNS += " char_start char_end"
+COLUMNS += " context char_start char_end"
 
 
 def test_both_kinds_give_the_same_columns_even_for_nothing(table_of):
@@ -86,9 +87,25 @@ def test_words_have_no_unmatched_terms(corpus_of):
 
 
 def test_low_coverage_gives_one_warning_that_says_what_to_do(corpus_of, dermatology):
-    with pytest.warns(InputWarning, match="`unmatched=True`.*`tokens='words'`") as caught:
+    with pytest.warns(
+        InputWarning, match="`tokens='utterances'`.*`unmatched=True`.*`tokens='words'`"
+    ) as caught:
         dermatology.tokenize(corpus_of(*({"id": i, "text": "systolic murmur"} for i in "abc")))
     assert len(caught) == 1
+
+
+def test_a_quarter_is_low_coverage_once_the_text_is_long_enough_to_tell(corpus_of, dermatology):
+    with warnings.catch_warnings(action="error"):
+        dermatology.tokenize(corpus_of("papule systolic murmur gallop"))
+    with pytest.warns(InputWarning, match="only 25% of the 120 content words"):
+        dermatology.tokenize(corpus_of("papule systolic murmur gallop. " * 30))
+
+
+def test_a_command_prints_the_share_that_is_covered(tmp_path, capsys):
+    (tmp_path / "a.txt").write_text("A red papule and a murmur on the arm.")
+    assert main(["concepts", str(tmp_path / "a.txt")]) == 0
+    note = "Note: The lexicon (dermatology) covers 75% of the 4 content words.\n"
+    assert capsys.readouterr().err == note
 
 
 def test_good_coverage_and_extracted_concepts_give_no_warning(corpus_of, dermatology):
@@ -137,7 +154,7 @@ def test_a_saved_tokenizer_uses_its_own_stop_list(tokens_of, tmp_path):
         (lambda text: "", "cut short"),
         (lambda text: text.replace('"entries": []', '"entries": [1]'), "damaged"),
         (lambda text: text.replace("stop_words", "stop"), "damaged"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer release"),
+        (lambda text: text.replace('"format": 1', '"format": 99'), "newer release"),
         (lambda text: "[]", "not a saved tokenizer"),
     ],
 )

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from narratives.tokens import Tokenizer, cues
+from narratives.tokens import Tokenizer
+from narratives.tokens.negation import cues, grammar
 
 # Each text, with the wordings that are negated in it and those that are not.
 DENIALS = [
@@ -120,7 +121,7 @@ def test_a_term_that_holds_a_cue_stands_as_it_is(tokens_of, tmp_path, text, expe
     assert tokens_of(text, using=Tokenizer(lexicon=path)) == expected
 
 
-PIECES = sorted(cues.FIRST_WORDS | cues.PREPOSITIONS | cues.COPULAS)
+PIECES = sorted(cues.FIRST_WORDS | grammar.PREPOSITIONS | grammar.COPULAS)
 PIECES += ["scale", "red", "nail", "history of", "or", "and", ",", ".", "/", "out", "the back"] * 4
 
 
