@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from narratives.data.segments import Speech, are_tokens
@@ -15,6 +16,7 @@ from narratives.tables.context import Context
 
 Span = tuple[float, float, str]
 
+MAX_TIERS = 300
 _KINDS = {
     "words": ("word", "token"),
     "speech": (*NAMES["text"], "ortho", "orthography", "speech", "tx", "utt"),
@@ -51,12 +53,12 @@ class Tier:
     parent: str = ""
     coded: bool = False
 
-    @property
+    @cached_property
     def kind(self) -> str:
         """What its name says that it holds, or ""."""
         return _split_name(self.name)[0]
 
-    @property
+    @cached_property
     def owner(self) -> str:
         """The speaker that the file or the name gives it: Doctor for "Doctor - words"."""
         kind, rest = _split_name(self.name)
@@ -68,6 +70,11 @@ def read_tiers(tiers: list[Tier], source: str, context: Context, elan: bool) -> 
 
     `elan` says that the file may name participants, and that a tier called codes holds units.
     """
+    if len(tiers) > MAX_TIERS:
+        raise InputError(
+            f"{source} has {len(tiers):,} tiers, and the limit is {MAX_TIERS}. Export only those "
+            "that you need. If it is a table, give it a header, such as id, start, end, text."
+        )
     codes = _code_tiers(tiers, source, context, elan)
     if context.options.tier is None:
         chosen = _speech_tiers(tiers, codes, source, context, elan)

@@ -61,7 +61,7 @@ class Header(NamedTuple):
 _REACH = 140  # characters in which a header ends
 _LEAD = re.compile(r"(?:>>|[-\u2013])? {0,3}")
 _AFTER_TIME = re.compile(r"[ \t]{0,9}(?:[:|]|[-\u2013](?= ))?\s*")
-_COLON = re.compile(r"((?:\([^()]{1,40}\)|[^:\t]){1,90}?)(?:\t?:(?!/|(?<=\d:)\d)|\uff1a)\s*")
+_COLON = re.compile(r"((?>\([^()]{1,40}\)|[^:\t]){1,90}?)(?:\t?:(?!/|(?<=\d:)\d)|\uff1a)\s*")
 _LOOSE = re.compile(
     r"(?:\[{1,2}([^\[\]]{1,60})\]{1,2}|\(([^()]{1,60})\)|\{([^{}]{1,60})\}"
     r"|([^\t]{1,60}?)(?:\t| [-\u2013\u2014] ))\s*"

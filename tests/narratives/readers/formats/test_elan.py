@@ -132,3 +132,8 @@ def test_the_export_may_have_a_column_for_each_tier(rows, write):
 def test_an_export_of_several_files_is_not_one_narrative(read):
     with pytest.raises(InputError, match="2 ELAN files"):
         read("A\t0.5\t3.0\ta plaque\tn1.eaf\nA\t0.5\t3.0\ta mole\tn2.eaf\n", "all.txt")
+
+
+def test_a_file_with_too_many_tiers_is_refused(read):
+    with pytest.raises(InputError, match="301 tiers, and the limit is 300"):
+        read("".join(f"n{n}\t0.5\t3.0\ta plaque\n" for n in range(301)), "all.txt")

@@ -136,6 +136,7 @@ def test_a_name_may_be_whatever_a_guest_typed(rows, write, name):
         "10:30 is when it began.\nIt lies at 3:00 and at 9:00, and I use 1:100 of it.",
         "It began at 10:30\nIt ended at 11:30\nIt took 5 minutes",
         "[laughs] A plaque.\n[laughs] No scale.\n[Music]",
+        "(a)" * 80,
         "Psoriasis - on the elbow.\nEczema - on the hand.",
     ],
 )
