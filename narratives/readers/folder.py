@@ -16,6 +16,7 @@ from narratives.messages import option, some
 from narratives.readers.formats import SUFFIXES, read_file
 from narratives.readers.formats.copies import richest
 from narratives.readers.formats.errors import NotATranscript
+from narratives.readers.formats.whisper_table import run_on
 from narratives.readers.rows import to_corpus
 from narratives.storage.contents import own_files
 from narratives.tables.context import Context
@@ -46,7 +47,13 @@ def read_part(path: Path, name: str, context: Context) -> Part:
     """Read one file."""
     content = read_file(path, context)
     if isinstance(content, Sheet):
-        return Part(name, str(path), *to_corpus(to_table(content, context), name, context))
+        corpus, numbered = to_corpus(to_table(content, context), name, context)
+        whole_file = len(corpus) == 1 and corpus.narratives.index[0] == name
+        return Part(name, str(path), run_on(corpus) if whole_file else corpus, numbered)
+    if len(voices := {part.speaker for part in content}) == 2 and "" in voices:
+        context.note(
+            "Speech with no name was given to the only speaker who is named in {some}.", [str(path)]
+        )
     return Part(name, str(path), one_narrative(name, content), numbered=False)
 
 

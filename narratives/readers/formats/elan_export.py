@@ -1,8 +1,8 @@
 """ELAN's export as tab-delimited text: a row for each annotation, or a column for each tier."""
 
-import csv
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from narratives.data.segments import Speech
 from narratives.errors import InputError
@@ -16,6 +16,7 @@ _TIME = re.compile(
 )
 _TIME_COLUMN = re.compile(r".+ - (?:hh:mm:ss\.ms|ss\.msec|msec|PAL(?:-50fps)?|NTSC)", re.IGNORECASE)
 _MEDIA = ("#", '"#')  # the lines that name the recordings
+_TOP = 10_000  # characters in which the first row ends
 
 Rows = list[list[str]]
 
@@ -27,8 +28,9 @@ def recognises(top: str) -> bool:
 
 def parse(text: str, source: str, context: Context) -> list[Speech] | None:
     """The speech of the tiers, or None if the rows are not ELAN's after all."""
-    separator = _separator(text) or "\t"
-    rows = [_cells(line, separator) for line in _lines(text)]
+    if not (separator := _separator(text)):
+        return None
+    rows = list(_rows(text, separator))
     header = rows.pop(0) if any(map(_TIME_COLUMN.fullmatch, rows[0])) else []
     if not rows:
         return None
@@ -67,24 +69,23 @@ def parse(text: str, source: str, context: Context) -> list[Speech] | None:
     return read_tiers(list(tiers.values()), source, context, elan=True)
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (
-        line for line in text.split("\n") if line.strip(' \t,;"') and not line.startswith(_MEDIA)
-    )
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    """The rows, less empty ones, a title, and the lines that name the recordings."""
+    lines = (line for line in text.split("\n") if line.strip("` ") and not line.startswith(_MEDIA))
+    rows = filter(any, (_cells(line, separator) for line in lines))
+    return dropwhile(lambda row: sum(map(bool, row)) < 2, rows)
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    if separator != "\t":
-        return [cell.strip() for cell in next(csv.reader([line[:100_000]], delimiter=separator))]
-    cells = [cell.strip() for cell in line.split("\t")]
-    quoted = re.compile(r'"(?:[^"]|"")*+"')
-    return [c[1:-1].replace('""', '"') if quoted.fullmatch(c) else c for c in cells]
+    """ELAN quotes no cell, though one may open with a quote; a spreadsheet quotes whole cells."""
+    cell = rf'{separator}(?:"((?:[^"]|"")*+)"(?={separator}|$)|([^{separator}]*))'
+    found = re.findall(cell, separator + line)
+    return [(quoted.replace('""', '"') or bare).strip() for quoted, bare in found]
 
 
 def _separator(text: str) -> str | None:
-    first = next(_lines(text), "")
     for separator in "\t,;":
-        cells = _cells(first, separator)
+        cells = next(_rows(text[:_TOP], separator), [])
         if sum(bool(_TIME_COLUMN.fullmatch(cell[:100])) for cell in cells) > 1:
             return None if any(plain(cell) == "id" for cell in cells) else separator
         timed = _time_columns(cells)

@@ -1,5 +1,6 @@
 """Plain text: one narrative a file, unless it is another format under the ending .txt."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -13,12 +14,13 @@ from narratives.tables.files import read_text
 from narratives.tables.opening import read_sheet
 from narratives.tables.table import Sheet
 
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # in what a program printed to a terminal
 _WRAPPED = 60  # a line at least this long may have been broken only to fit the page
 
 
 def read(path: Path, context: Context) -> list[Speech] | Sheet:
     """One segment a line. A sentence runs on where the line seems to have been wrapped."""
-    text = read_text(path, context.options.encoding)
+    text = _COLOUR.sub("", read_text(path, context.options.encoding))
     if text.lstrip().startswith("WEBVTT"):
         return subtitles.parse(text, "vtt", path, context)
     if _is_table(text, context):  # as Excel saves "Unicode Text"

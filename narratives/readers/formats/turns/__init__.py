@@ -22,6 +22,7 @@ from narratives.tables.context import Context
 __all__ = ["is_header", "read_turns", "with_speakers"]
 
 _CUE_NAME = re.compile(r"\d{1,6}|[\da-f-]{36}(?:/[\d-]{1,12})?")
+_FIGURES = re.compile(r"(?:^|\t)[\[(]?\d[\d.,:]{0,20}s?[\])]?(?:\s|$)")
 _LINE_NUMBER = re.compile(r"([0-9]{1,5})[.)]?\s+")
 _LEFT_OUT = "Titles, footers and notices are not speech, and were left out: {some}."
 
@@ -127,12 +128,12 @@ def _note_doubts(speech: Sequence[Speech], source: str, context: Context) -> Non
     """Report times and names that are still in the speech."""
     stamps = [stamp for part in speech for stamp in stray_stamps(part.text)]
     texts = [part.text for part in speech]
-    figures = [text for text in texts if re.match(r"[\[(]?\d[\d.,:]*s?[\])]?(?:\s|$)", text)]
+    figures = [text for text in texts if _FIGURES.search(text)]
     names = [text for text in texts if len(text) < 60 and looks_like_name(text)]
     examples = []
     if len(stamps) > 2 or not all(map(is_plain, stamps)):
         examples = [stamps[0][0]]
-    elif len(figures) > 2 and 3 * len(figures) >= len(texts):
+    elif (len(figures) > 2 or "\t" in "".join(figures)) and 3 * len(figures) >= len(texts):
         examples = figures
     elif len(names) > len(set(names)) > 1 and 4 * len(names) >= len(texts):
         examples = names

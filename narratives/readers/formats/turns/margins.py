@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from narratives.readers.formats.turns.headers import Header
+from narratives.readers.formats.turns.headers import Header, Mark
 from narratives.readers.formats.turns.stamps import closing_stamp
 from narratives.readers.formats.turns.words import ANSWER, DATE, is_role, looks_like_name
 
@@ -33,6 +33,7 @@ _FIELD = re.compile(
     re.IGNORECASE,
 )
 _LIST_BELOW = re.compile(r"(?:summary )?keywords|speakers|attendees|participants", re.IGNORECASE)
+_LONGEST_TITLE = 40  # words
 _TOP = 30  # lines in which a title ends
 
 
@@ -50,6 +51,9 @@ def title_lines(headers: Sequence[Header], opens_turn: Sequence[bool]) -> set[in
     )
     if first is None:
         return set()
+    # A program that gives each header a line of its own puts no speech above the first.
+    if top[first].mark is Mark.TIME and not top[first].text and sum(opens_turn) > 1:
+        return {place for place in range(first) if len(top[place].said.split()) <= _LONGEST_TITLE}
     return {place for place in range(first) if not is_speech(top, place)}
 
 

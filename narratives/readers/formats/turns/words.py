@@ -77,7 +77,7 @@ def may_be_name(name: str) -> bool:
     words = _words(name)
     if not 0 < len(words) <= 7 or not any(map(str.isalnum, name)) or is_heading(name):
         return False
-    if name.count("(") != name.count(")") or name.count("[") != name.count("]"):
+    if "\t" in name or name.count("(") != name.count(")") or name.count("[") != name.count("]"):
         return False
     if DATE.search(name) or _EVENT.fullmatch(name) or re.search(r"[?!]|[a-z]{5}\.(?: |$)", name):
         return bool(_ROLE.fullmatch(name)) and name.endswith(" ?")

@@ -112,7 +112,7 @@ def clock(ms):
 )
 def test_the_export_is_read_with_any_choice_of_times(rows, write, times):
     tiers = [("A", "DOC", DOCTOR), ("B", "PAT", PATIENT), ("code", "", CODES)]
-    lines = ['"#file:///n1.wav -- offset: 0, duration: 00:00:09.000"', ""] + [
+    lines = ['"#file:///n1.wav -- offset: 0, duration: 00:00:09.000"', "", "Visit 1"] + [
         "\t".join(map(str, [name, who, *times(start, end), text]))
         for name, who, entries in tiers
         for start, end, text in entries

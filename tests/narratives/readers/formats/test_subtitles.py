@@ -67,3 +67,10 @@ def test_a_heading_or_a_sentence_with_a_colon_is_not_a_speaker(rows, write):
         "So it is: a",
     ]
     assert rows(write(srt(*cues), "n1.srt"), "speaker") == ["Ann Lee"] * 2 + ["Bo Roy"] * 3
+
+
+def test_giving_unnamed_speech_to_the_only_voice_is_reported(read):
+    with pytest.warns(InputWarning, match="given to the only speaker"):
+        assert set(read(srt("<v Ann>a plaque", "it itches"), "n1.srt").segments["speaker"]) == {
+            "Ann"
+        }

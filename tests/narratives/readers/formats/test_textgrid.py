@@ -106,3 +106,11 @@ def test_only_another_speaker_breaks_a_phrase(rows, grid, name, breaks):
 )
 def test_all_that_praat_reads_as_text_is_read(rows, write, content):
     assert rows(write(content, "n1.TextGrid"), "start", "text") == [(-0.5, 'xmin = 3 ! "x"')]
+
+
+def test_a_name_that_only_contains_word_or_unit_gives_a_tier_no_role(rows, grid):
+    tags = [(start, end, "N") for start, end, _ in WORDS]
+    path = grid(words=WORDS, word_class=tags, intonation_units=[(0, 3, "fall")])
+    assert rows(path, "text", "unit") == [("red", ""), ("plaque", ""), ("psoriasis", "")]
+    with pytest.raises(InputError, match="several tiers"):
+        read_corpus(grid(word_form=WORDS, word_class=tags))

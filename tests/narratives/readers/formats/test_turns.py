@@ -212,6 +212,11 @@ def test_short_turns_are_taken_for_neither_names_nor_titles(text, options):
     assert [(part.speaker, part.text) for part in speech] == expected
 
 
+def test_a_meetings_title_may_read_like_speech():
+    speech, _ = turns_of("is it melanoma?\n" + laid_out("{name}   {ms}\n{text}"))
+    assert [(part.speaker, part.start, part.text) for part in speech] == TURNS
+
+
 def test_speech_above_the_first_name_is_kept():
     speech, _ = turns_of("Visit 7\nIt is a plaque.\nDoctor: No scale.")
     assert [(part.speaker, part.text) for part in speech] == [
@@ -227,6 +232,10 @@ def test_speech_above_the_first_name_is_kept():
         (
             "Ana Brown\nA plaque.\nKim Poe\nIt itches.\nAna Brown\nPsoriasis.",
             "not understood.*'Ana Brown'",
+        ),
+        (
+            "A\t00:00:00.500\tn/a\ta plaque\nA\t00:00:04.500\t4.5\tb\nA\t00:00:06.500\t6.5\tc",
+            "not understood",
         ),
         ("A plaque 12:01:07 and no scale.", "not understood.*'12:01:07'"),
         ("Ana Brown: It is a plaque.\nKim Poe: It itches.", "kept as speech: 'Ana Brown', 'Kim"),

@@ -87,6 +87,21 @@ def test_whispers_tables_are_in_milliseconds_and_run_on(read, content, encoding)
     ]
 
 
+def test_a_sentence_still_runs_on_once_a_spreadsheet_has_added_a_column(rows, write):
+    content = "text,start,end,checked\nI see no,0,2000,1\nscale,2000,3000,1\nA mole.,3000,4000,1\n"
+    assert rows(write(content), "end", "ends_sentence") == [(2, False), (3, True), (4, True)]
+
+
+def test_what_whisper_prints_in_a_terminal_is_read(rows, write):
+    content = "Detected language: English\n[00:00.000 --> 00:03.000]  \x1b[38;5;34mno\x1b[0m scale"
+    assert rows(write(content, "n1.txt"), "end", "text") == [(3, "no scale")]
+
+
+def test_a_thousands_separator_does_not_part_cells(rows, write):
+    content = 'start,end,text\n"1,000","4,200",A plaque.\n'
+    assert rows(write(content), "start", "end", decimal="point") == [(1, 4.2)]
+
+
 def test_a_table_in_whole_seconds_stays_in_seconds(rows, write):
     assert rows(write("start,end,text\n3600,3604,A plaque.\n3604,3609,No scale.\n"), "end") == [
         3604,
