@@ -12,7 +12,7 @@ from narratives.data.segments import Speech
 from narratives.errors import InputError
 from narratives.readers.formats.errors import NotATranscript
 from narratives.tables.context import Context
-from narratives.tables.files import read_text, tidy
+from narratives.tables.files import read_bytes, read_text, tidy
 
 _LISTS = ("segments", "transcription", "chunks", "words")
 _WORD = re.compile(r"\[[^\[\]]{0,80}\]\S*|\([^()]{0,80}\)\S*|\S+")  # a tag stays whole
@@ -21,7 +21,11 @@ _CONTROL = re.compile(r"\[_\w+\]|<\|[^|]*\|>|\[\*\]")
 
 def read(path: Path, context: Context) -> list[Speech]:
     """A segment for each word that has its time, or else for each of Whisper's segments."""
-    text = read_text(path, context.options.encoding)
+    data = read_bytes(path)
+    if b'"systeminfo"' in data[:40]:  # whisper.cpp, whose tokens may be half of a UTF-8 letter
+        text = tidy(data.decode(errors="replace"))
+    else:
+        text = read_text(path, context.options.encoding)
     other = NotATranscript(
         f"{path} is not the JSON of a speech-to-text program, which lists segments with a start, "
         "an end and a text. Save a table as .csv or .jsonl."

@@ -130,10 +130,11 @@ def _note_doubts(speech: Sequence[Speech], source: str, context: Context) -> Non
     texts = [part.text for part in speech]
     figures = [text for text in texts if _FIGURES.search(text)]
     names = [text for text in texts if len(text) < 60 and looks_like_name(text)]
+    columns = "\t" in "".join(figures) and any(part.start >= 0 for part in speech)
     examples = []
     if len(stamps) > 2 or not all(map(is_plain, stamps)):
         examples = [stamps[0][0]]
-    elif (len(figures) > 2 or "\t" in "".join(figures)) and 3 * len(figures) >= len(texts):
+    elif (len(figures) > 2 or columns) and 3 * len(figures) >= len(texts):
         examples = figures
     elif len(names) > len(set(names)) > 1 and 4 * len(names) >= len(texts):
         examples = names

@@ -48,6 +48,14 @@ def test_a_figure_without_times_lies_between_its_neighbours(rows, write):
     assert found == [("SPEAKER_00", 1, 2), ("SPEAKER_00", 2, 3), ("SPEAKER_00", 3, 4)]
 
 
+def test_a_letter_split_over_whisper_cpps_tokens_garbles_nothing(rows, write):
+    segment = CPP | {"text": " R\u00f6tung", "tokens": [CPP | {"text": " R@"}]}
+    content = json.dumps({"systeminfo": "", "transcription": [segment]}, ensure_ascii=False)
+    assert rows(write(content.encode().replace(b"@", b"\xc3"), "n1.json"), "text") == [
+        "R\u00f6tung"
+    ]
+
+
 def test_a_corrected_text_wins_over_its_timed_words(read):
     record = {"segments": [SEGMENT | {"text": "No itchy melasma.", "words": TIMED}]}
     with pytest.warns(InputWarning, match="differs from their timed words"):
