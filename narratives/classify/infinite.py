@@ -10,7 +10,7 @@ from ihmm import Gamma, InfiniteHMM
 from narratives.classify.features import Narratives, sequences_in
 from narratives.classify.states import StateFeatures
 from narratives.options import FitOptions, FoldOptions
-from narratives.patterns.model import make_model
+from narratives.patterns.model import design_of, make_model
 from narratives.patterns.naming import telling_tokens
 from narratives.patterns.refusals import refusals_as_input_errors
 
@@ -59,7 +59,9 @@ class PatternFeatures(StateFeatures):
     def _fit_hmm(self, narratives: Narratives) -> float:
         sequences = sequences_in(narratives)
         options = with_effort(self.options or FoldOptions(), sum(map(len, sequences)))
-        model = make_model(sequences, self.tokens, replace(options, jobs=1))
+        model = make_model(
+            design_of(sequences, self.tokens, options.detail), replace(options, jobs=1)
+        )
         model.set_params(random_state=self.random_state, progress=False)
         with refusals_as_input_errors():
             model.fit(sequences)

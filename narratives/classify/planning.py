@@ -21,7 +21,7 @@ from narratives.errors import InputError, InputWarning, OptionError
 from narratives.messages import option
 from narratives.options import ClassifyOptions, FitOptions, FoldOptions, ReadOptions, TokenOptions
 from narratives.options.checks import check_whole
-from narratives.patterns.model import make_model
+from narratives.patterns.model import design_of, make_model
 from narratives.patterns.results import Results
 from narratives.tables.features import read_features
 from narratives.tokens import Tokenizer
@@ -104,7 +104,9 @@ def make_plan(
     table = narrative_table(corpus, tokenizer.tokenize(corpus), measures)
     fitting = _with_priors_of(earlier, fitting) if earlier else fitting
     effort = with_effort(fitting, table["tokens"].map(len).sum())
-    make_model(list(table["tokens"]), tokenizer.tokens, effort)  # for its refusals
+    make_model(
+        design_of(list(table["tokens"]), tokenizer.tokens, effort.detail), effort
+    )  # for its refusals
     task = set_task(corpus, table, classes, chosen.group, chosen.folds, effort.seed)
     sets, models = _sets_and_models(chosen)
     sets = _possible(sets, task, asked=chosen.features is not None)

@@ -59,15 +59,18 @@ def match(first: Path, second: Path, /, *, threshold: float = 0.5) -> None:
 def show_comparison(comparison: "Comparison") -> None:
     """The outcome in words, and the strongest of the significant transitions."""
     say("\n".join(comparison.summary))
-    if len(table := comparison.significant.head(_MOST_SHOWN)):
+    marked = comparison.significant.drop(comparison.headlines.index)
+    order = [*comparison.headlines.index, *marked.index]
+    if len(table := comparison.table.loc[order[:_MOST_SHOWN]]):
         ends = {
             end: table[end].astype(str) + " " + table[f"{end}_name"].map(_first_items)
             for end in ("from", "to")
         }
         forms = {"low": "5.1%", "high": "5.1%", "z": "+5.1f", "p_adjusted": ".2g"}
         numbers = {name: [f"{x:{form}}" for x in table[name]] for name, form in forms.items()}
+        doubts = {"rests_on": table["rests_on"]} if len(marked) else {}
         say("")
-        show(table[[]].assign(**ends, **numbers))
+        show(table[[]].assign(**ends, **numbers, **doubts))
 
 
 def _first_items(name: str) -> str:

@@ -1,6 +1,7 @@
 """`narratives fit`."""
 
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from narratives import study
@@ -55,14 +56,20 @@ def fit(
 
 
 def show_patterns(fitted: "Study") -> None:
-    """Each pattern's share, stability and most telling words."""
+    """Each pattern's share, stability, and most telling words or most typical utterances."""
     table = fitted.patterns
-    show(
-        table[["pattern"]].assign(
-            share=table["share"].map("{:5.1%}".format),
-            stability=table["stability"].map("{:.2f}".format),
-            words=table["words"].str.split(", ").str[:7].str.join(", "),
-        )
+    shown = table[["pattern"]].assign(
+        share=table["share"].map("{:5.1%}".format),
+        stability=table["stability"].map("{:.2f}".format),
     )
+    if (table["rests_on"] != "").any():
+        shown["rests on"] = table["rests_on"]
+    if len(fitted.examples):
+        first = (
+            fitted.examples.groupby("pattern")["text"].first().reindex(table.index, fill_value="")
+        )
+        show(shown.assign(name=table["name"], example=[shorten(text, 70) for text in first]))
+    else:
+        show(shown.assign(words=table["words"].str.split(", ").str[:7].str.join(", ")))
     say(f"{fitted.model.leftover_:.1%} of the tokens lie in short-lived states and in no pattern.")
     say(fitted.convergence.headline)

@@ -15,7 +15,8 @@ _WORDS = 8
 def match_patterns(first: Results, second: Results, threshold: float) -> pd.DataFrame:
     """Each pattern of either study with its closest in the other; see docs/compare.md."""
     _check(first, second, threshold)
-    counts = [pd.crosstab(s.tokens["pattern"], s.tokens["token"]) for s in (first, second)]
+    terms = (study.tokenizer.kind.terms(study.tokens) for study in (first, second))
+    counts = [pd.crosstab(table["pattern"], table["token"]) for table in terms]
     common = counts[0].columns.intersection(counts[1].columns)
     if common.empty:
         warnings.warn("The two studies have no token in common.", InputWarning, stacklevel=3)

@@ -50,7 +50,7 @@ class Comparison:
 
     Attributes:
         groups: Who is in which group, and how many narratives are in neither.
-        table: One row a transition, strongest first; docs/compare.md explains the columns.
+        table: One row a transition, strongest first; docs/reference/files.md explains the columns.
         examples: Passages for the strongest significant transitions, from the group that makes
             the move more often: `from`, `to`, `group`, `id`, `position` and `passage`.
         method: What was permuted, and what was allowed for.
@@ -65,6 +65,12 @@ class Comparison:
     def significant(self) -> pd.DataFrame:
         """The rows of `table` whose `p_adjusted` is at most 0.05."""
         return self.table[self.table["p_adjusted"] <= LEVEL]
+
+    @property
+    def headlines(self) -> pd.DataFrame:
+        """The `significant` rows, less those that rest on a speaker, few cases or pasted text."""
+        found = self.significant
+        return found[found["rests_on"] == ""] if "rests_on" in found else found
 
     @property
     def summary(self) -> list[str]:
@@ -139,6 +145,11 @@ class Comparison:
         if n := ends.isin(method.unstable).any(axis=1).sum():
             verb = "involves" if n == 1 else "involve"
             cautions.append(f"{n} of the differences {verb} a pattern that is unstable.")
+        if len(marked := self.significant.drop(self.headlines.index)):
+            cautions.append(
+                f"{len(marked)} of the differences {'rests' if len(marked) == 1 else 'rest'} on "
+                f"{' or on '.join(marked['rests_on'].unique())}, and may not hold for others."
+            )
         return cautions
 
     def __repr__(self) -> str:
@@ -203,7 +214,9 @@ def compare_groups(
     counts, lengths = results.narrative_counts[rows], results.lengths[rows]
     design = make_design(levels, lengths, cases, speakers)
     n = len(results.names)
-    trimmed = trimmed_counts(results.model.matched_draws_, results.lengths, rows, levels, n)
+    trimmed = trimmed_counts(
+        results.model.matched_draws_, results.lengths, rows, levels, n, results.follows
+    )
     tested = permutation_test(counts, design, permutations, np.random.default_rng(seed), trimmed)
 
     totals = [counts[levels == level].sum(axis=0).reshape(n, n) for level in (0, 1)]
@@ -223,6 +236,7 @@ def compare_groups(
         "total_high": totals[1].sum(axis=1)[origins],
         "z": tested.z,
         "p": tested.p,
+        "rests_on": _rests_on(results, by),
     }
     table = pd.DataFrame({name: values.ravel() for name, values in columns.items()})
     order = np.lexsort(
@@ -247,6 +261,13 @@ def compare_groups(
     return Comparison(groups, table, _examples(results, groups, table), method).named(results.names)
 
 
+def _rests_on(results: Results, by: str) -> np.ndarray:
+    """Where speakers or cases are what is compared, their habits are no artefact."""
+    reasons = results.move_spreads["rests_on"].str.split(" and ")
+    role = by if by in ("case", "speaker") else "\0"
+    return np.array([" and ".join(r for r in each if role not in r) for each in reasons])
+
+
 def _odds(counts: np.ndarray) -> np.ndarray:
     """With half a move added to either side, so that a move which one group lacks has a ratio."""
     totals = counts.sum(axis=1, keepdims=True)
@@ -262,7 +283,7 @@ def _examples(results: Results, groups: Groups, table: pd.DataFrame) -> pd.DataF
         sure=tokens["support"] * after["support"],
         level=tokens["id"].map(groups.levels),
         speaker=tokens["id"].map(results.corpus.narratives["speaker"]),
-    )[tokens["id"] == after["id"]]
+    )[np.roll(results.follows, -1)]
     picked = []
     strongest = table[table["p_adjusted"] <= LEVEL].head(_MOST_QUOTED)
     for origin, target, z in strongest[["from", "to", "z"]].itertuples(index=False):

@@ -16,7 +16,12 @@ def is_uneven(mean_lengths: list[float]) -> bool:
 
 
 def trimmed_counts(
-    draws: np.ndarray, lengths: np.ndarray, rows: np.ndarray, levels: np.ndarray, n_patterns: int
+    draws: np.ndarray,
+    lengths: np.ndarray,
+    rows: np.ndarray,
+    levels: np.ndarray,
+    n_patterns: int,
+    follows: np.ndarray | None = None,
 ) -> sparse.csr_array | None:
     """The `sparse_transition_counts` of `rows`, whose groups are `levels`; None unless uneven.
 
@@ -30,4 +35,4 @@ def trimmed_counts(
     limits[longer] = np.quantile(lengths[shorter], quantiles, method="inverted_cdf")
     ends = np.repeat(np.cumsum(lengths) - lengths + limits, lengths)
     kept = np.where(np.arange(len(ends)) < ends, draws, -1)
-    return sparse_transition_counts(kept, lengths, n_patterns)[rows]
+    return sparse_transition_counts(kept, lengths, n_patterns, follows)[rows]

@@ -5,18 +5,19 @@ from scipy import sparse
 
 
 def sparse_transition_counts(
-    draws: np.ndarray, lengths: np.ndarray, n_patterns: int
+    draws: np.ndarray, lengths: np.ndarray, n_patterns: int, follows: np.ndarray | None = None
 ) -> sparse.csr_array:
     """Each narrative's transitions averaged over the posterior, as (narrative, from * n + to).
 
     `draws` is a model's `matched_draws_`, and `lengths` the narratives' numbers of tokens. A move
-    into or out of a short-lived state is not counted.
+    into or out of a short-lived state is not counted, nor one to a token where `follows` is False.
     """
     owners = np.repeat(np.arange(len(lengths)), lengths)
+    moves = owners[1:] == owners[:-1] if follows is None else follows[1:]
     counts = sparse.csr_array((len(lengths), n_patterns**2))
     for row in draws:
         states = row.astype(np.int64)
-        counted = (owners[1:] == owners[:-1]) & (states[1:] >= 0) & (states[:-1] >= 0)
+        counted = moves & (states[1:] >= 0) & (states[:-1] >= 0)
         places = owners[1:][counted], (states[:-1] * n_patterns + states[1:])[counted]
         counts += sparse.csr_array((np.ones(counted.sum()), places), shape=counts.shape)
     return counts / len(draws)

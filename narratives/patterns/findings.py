@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from narratives.messages import option
 from narratives.patterns.convergence import STABLE
 from narratives.patterns.distributions import change_table
 from narratives.patterns.results import Results
 
+MUCH_PASTED = 0.05  # of the words
 _LISTED = 3
 _FEWEST_MOVES = 5  # for a change to be called common
 
@@ -22,6 +24,7 @@ class Findings(NamedTuple):
         closing: The same for where they end.
         changes: The commonest rows of `change_table` between stable patterns.
         unstable: The patterns that the draws often cut otherwise.
+        marked: Those that rest on a speaker, a few cases or pasted text.
         mean_run: The tokens in a stretch of one pattern, over the posterior.
     """
 
@@ -30,25 +33,45 @@ class Findings(NamedTuple):
     closing: pd.Series
     changes: pd.DataFrame
     unstable: list[int]
+    marked: list[int]
     mean_run: float
 
 
 def findings(results: Results) -> Findings:
-    """Only stable patterns are singled out."""
+    """Only patterns and moves that are stable, and are no artefact, are singled out."""
     model, counts = results.model, results.counts()
-    stable = model.stability_ >= STABLE
+    steady, marked = (
+        model.stability_ >= STABLE,
+        results.pattern_spreads["rests_on"].to_numpy() != "",
+    )
+    stable = steady & ~marked
     shares = pd.Series(model.state_shares_)
     patterns = results.tokens.groupby("id", sort=False)["pattern"]
     ends = (end.value_counts(normalize=True).head(1) for end in (patterns.first(), patterns.last()))
     opening, closing = (end[stable[end.index]] for end in ends)
     changes = change_table(counts)
     common = stable[changes["from"]] & stable[changes["to"]] & (changes["count"] >= _FEWEST_MOVES)
+    moves = changes["from"] * len(counts) + changes["to"]
+    common &= results.move_spreads["rests_on"].to_numpy()[moves] == ""
     n_tokens = shares.sum() * len(results.tokens)
     return Findings(
         shares[stable].head(_LISTED),
         opening,
         closing,
         changes[common].head(_LISTED),
-        np.flatnonzero(~stable).tolist(),
+        np.flatnonzero(~steady).tolist(),
+        np.flatnonzero(marked).tolist(),
         n_tokens / (n_tokens - np.trace(counts)),
     )
+
+
+def doubts(results: Results) -> list[str]:
+    """What a user must hear of before they read the patterns."""
+    share, passages = results.pasted_stretches.share, results.pasted
+    if share < MUCH_PASTED or results.tokenizer.pasted == "once" or passages.empty:
+        return []
+    return [
+        f"{share:.0%} of the words lie in passages that another narrative has word for word; the "
+        f"commonest is in {passages['narratives'].iloc[0]:,} narratives. Pasted text makes "
+        f"patterns and transitions of its own: {option('pasted', 'once')} counts each passage once."
+    ]

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 import pandas as pd
 
 from ihmm import Gamma, InfiniteHMM
-from ihmm.priors import check_prior
+from ihmm.priors import Priors, check_prior
 from narratives.errors import InputError, OptionError
 from narratives.options import FitOptions
-from narratives.patterns.refusals import OPTIONS
+from narratives.patterns.refusals import OPTIONS, refusals_as_input_errors
+from narratives.tokens.kind import Design
 from narratives.tokens.kinds import kind_named
 
 _GAMMA = re.compile(r"gamma\s*[(:]\s*(?:shape=)?([^,\s]+)\s*,\s*(?:rate=)?([^,\s)]+)\s*\)?", re.I)
@@ -24,18 +26,23 @@ def sequences_of(tokens: pd.DataFrame, ids: Iterable[str]) -> list[list[str]]:
     return [found.get(narrative, []) for narrative in ids]
 
 
-def make_model(sequences: list[list[str]], tokens: str, options: FitOptions) -> InfiniteHMM:
-    """An unfitted model for sequences of the kind of token that is called `tokens`."""
+def design_of(sequences: list[list[Any]], tokens: str, detail: str) -> Design:
+    """The steps and priors for the `sequences` of the kind of token that is called `tokens`."""
     kind = kind_named(tokens)
     if not any(sequences):
         problem = f"The narratives hold no {tokens}, so there is nothing to fit. {kind.if_none()}"
         raise InputError(problem.strip())
-    priors = kind.priors(options.detail, sequences)
-    for name in priors:
+    with refusals_as_input_errors():
+        return kind.design(sequences, detail)
+
+
+def make_model(design: Design, options: FitOptions) -> InfiniteHMM:
+    """An unfitted model with the design's priors, or those that the user gave."""
+    arguments = {argument: getattr(options, name) for argument, name in OPTIONS.items()}
+    for name in Priors._fields:
         if (given := getattr(options, name)) is not None:
-            priors[name] = parse_prior(name, given) if isinstance(given, str) else given
-    counts = {argument: getattr(options, name) for argument, name in OPTIONS.items()}
-    return InfiniteHMM(**priors, **counts, moves=options.moves)
+            arguments[name] = parse_prior(name, given) if isinstance(given, str) else given
+    return InfiniteHMM(**design.arguments | arguments, moves=options.moves)
 
 
 def parse_prior(name: str, text: str) -> float | Gamma:

@@ -1,9 +1,15 @@
 """The tokens that tell a pattern from the others, and a name made of them."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-import pandas as pd
 
 from ihmm import InfiniteHMM
+from narratives.patterns.typical import shared_phrases
+from narratives.tokens.utterances.bags import OPENING
+
+if TYPE_CHECKING:
+    from narratives.patterns.results import Results
 
 _UNIT_SHARE = 0.5  # A unit names a pattern when it holds this share of the pattern's tokens.
 
@@ -16,14 +22,20 @@ def telling_tokens(model: InfiniteHMM, n: int) -> list[list[str]]:
     within, words = model.emissionprob_, model.vocabulary_
     overall = model.state_shares_ @ within / model.state_shares_.sum()
     scores = within * np.log(within / overall) if len(within) > 1 else within
-    ranked = np.argsort(-scores, axis=1, kind="stable")[:, :n]
-    return [[str(words[w]) for w in row if scores[k, w] > 0] for k, row in enumerate(ranked)]
+    ranked = np.argsort(-scores, axis=1, kind="stable")[:, : 2 * n]
+    telling = [[str(words[w]) for w in row if scores[k, w] > 0] for k, row in enumerate(ranked)]
+    # A word that opens an utterance is a term of its own, but is listed once.
+    return [list(dict.fromkeys(w.removesuffix(OPENING) for w in row))[:n] for row in telling]
 
 
-def automatic_names(model: InfiniteHMM, tokens: pd.DataFrame) -> list[str]:
-    """Such as "PRI: papule, plaque, macule". `tokens` has the columns `pattern` and `unit`."""
-    names = []
-    for pattern, words in enumerate(telling_tokens(model, 3)):
+def automatic_names(results: "Results") -> list[str]:
+    """Such as "PRI: papule, plaque, macule", or for utterances "looks like, this is"."""
+    tokens, names = results.tokens, []
+    if results.tokenizer.kind.quotable:
+        shared = shared_phrases(tokens, results.origins["case"], results.model.n_states_)
+    else:
+        shared = telling_tokens(results.model, 3)
+    for pattern, words in enumerate(shared):
         shares = tokens.loc[tokens["pattern"] == pattern, "unit"].value_counts(normalize=True)
         leading = [unit for unit, share in shares.items() if unit and share >= _UNIT_SHARE]
         names.append(": ".join([*leading[:1], ", ".join(words) or f"pattern {pattern}"]))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,16 @@ from ihmm import InfiniteHMM
 from narratives.data.corpus import Corpus
 from narratives.data.provenance import versions
 from narratives.errors import InputError
+from narratives.patterns.artefacts import spread_table, token_origins
 from narratives.patterns.convergence import Convergence, judge
 from narratives.patterns.counts import sparse_transition_counts
 from narratives.patterns.tables import pattern_table, transition_table
+from narratives.patterns.typical import EXAMPLE_COLUMNS, typical_utterances
 from narratives.patterns.units import unit_agreement, unit_table
 from narratives.tokens import Tokenizer
+from narratives.tokens.pasted import GAP, Pasted, find_pasted
+
+_EXAMPLES, _QUOTED = 5, 3
 
 
 @dataclass(eq=False, repr=False)
@@ -30,16 +36,70 @@ class Results:
     names: list[str]
     detail: str
     software: str = field(default_factory=lambda: versions("numpy", "numba", "scipy"))
+    learnt: dict[str, Any] | None = field(default=None, kw_only=True)
 
     @property
     def patterns(self) -> pd.DataFrame:
-        """One row a pattern, largest first; docs/files.md explains the columns."""
-        return pattern_table(self.model, self.tokens, self.names)
+        """One row a pattern, largest first; docs/reference/files.md explains the columns."""
+        table = pattern_table(self.model, self.tokens, self.names).join(self.pattern_spreads)
+        if len(self.examples):
+            quoted = self.examples.groupby("pattern").head(_QUOTED).groupby("pattern")["text"]
+            table["examples"] = quoted.agg(" | ".join)
+        return table
 
     @property
     def transitions(self) -> pd.DataFrame:
-        """One row for each ordered pair of patterns; docs/files.md explains the columns."""
-        return transition_table(self.model, self.names, self.counts())
+        """One row for each ordered pair of patterns, as in `transitions.csv`."""
+        return transition_table(self.model, self.names, self.counts()).join(self.move_spreads)
+
+    @cached_property
+    def examples(self) -> pd.DataFrame:
+        """Each pattern's most typical utterances, from different cases and speakers, if any."""
+        if not self.tokenizer.kind.quotable:
+            return pd.DataFrame(columns=EXAMPLE_COLUMNS)
+        return typical_utterances(self.tokens, self.origins, _EXAMPLES)
+
+    @property
+    def pasted(self) -> pd.DataFrame:
+        """The passages that several narratives have word for word, the most often pasted first."""
+        return self.pasted_stretches.passages
+
+    @cached_property
+    def pasted_stretches(self) -> Pasted:
+        return find_pasted(self.corpus)
+
+    @cached_property
+    def origins(self) -> pd.DataFrame:
+        """Each token's `case` and `speaker`, and whether it is `pasted`."""
+        origins = token_origins(self.tokens, self.corpus, self.pasted_stretches)
+        return origins.assign(pasted=False) if self.tokenizer.pasted == "once" else origins
+
+    @cached_property
+    def pattern_spreads(self) -> pd.DataFrame:
+        """`case_spread`, `speaker_spread` and `rests_on`, by pattern."""
+        return spread_table(self.tokens["pattern"].to_numpy(), self.origins, len(self.names))
+
+    @cached_property
+    def move_spreads(self) -> pd.DataFrame:
+        """The same by from * n_patterns + to. A move also rests on what its patterns rest on."""
+        patterns, n = self.tokens["pattern"].to_numpy(), len(self.names)
+        moves = np.flatnonzero(self.follows)
+        origins = self.origins.iloc[moves]
+        origins = origins.assign(
+            pasted=origins["pasted"] & self.origins["pasted"].shift().iloc[moves]
+        )
+        table = spread_table(patterns[moves - 1] * n + patterns[moves], origins, n * n)
+        of_ends = self.pattern_spreads["rests_on"].to_numpy(object)
+        for end in np.divmod(np.arange(n * n), n):
+            table["rests_on"] = table["rests_on"].mask(table["rests_on"] == "", of_ends[end])
+        return table
+
+    @property
+    def follows(self) -> np.ndarray:
+        """Whether a move leads to each token: it opens no narrative, and follows no gap."""
+        return (
+            (self.tokens["position"] > 0) & np.logical_not(self.tokens.get(GAP, False))
+        ).to_numpy()
 
     @property
     def narratives(self) -> pd.DataFrame:
@@ -76,7 +136,8 @@ class Results:
     @cached_property
     def narrative_counts(self) -> sparse.csr_array:
         """Transitions averaged over the posterior, as (narrative, from * n_patterns + to)."""
-        return sparse_transition_counts(self.model.matched_draws_, self.lengths, len(self.names))
+        draws, n = self.model.matched_draws_, len(self.names)
+        return sparse_transition_counts(draws, self.lengths, n, self.follows)
 
     def counts(self, *ids: str) -> np.ndarray:
         """The transitions of some narratives, or of all, as (from, to), over the posterior."""

@@ -89,7 +89,7 @@ def position_table(tokens: pd.DataFrame, n_patterns: int, n_parts: int) -> pd.Da
     )
 
 
-def frequent_tokens(tokens: pd.DataFrame, pattern: int, n: int) -> pd.Series:
-    """The counts of a pattern's `n` most frequent tokens."""
+def frequent_tokens(tokens: pd.DataFrame, pattern: int, n: int | None) -> pd.Series:
+    """The counts of a pattern's `n` most frequent tokens, or of all."""
     counts = tokens.loc[tokens["pattern"] == pattern, "token"].value_counts(sort=False)
-    return counts.sort_values(ascending=False, kind="stable").head(n)
+    return counts.sort_values(ascending=False, kind="stable").iloc[:n]

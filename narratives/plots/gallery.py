@@ -13,6 +13,7 @@ from narratives.data.labels import label_values
 from narratives.errors import InputError
 from narratives.patterns.counts import row_shares
 from narratives.patterns.distributions import change_table, label_counts, token_spans
+from narratives.patterns.naming import telling_tokens
 from narratives.patterns.results import Results
 from narratives.patterns.tables import frequent_tokens, position_table
 from narratives.patterns.units import largest_units, source_table, sources_in_words
@@ -75,7 +76,10 @@ class Plots:
         results, number = self._results, self._results.number(pattern)
         own = results.tokens[results.tokens["pattern"] == number]
         note = sources_in_words(source_table(own, number + 1).iloc[number])
-        counts = frequent_tokens(own, number, top)
+        counts = frequent_tokens(results.tokenizer.kind.terms(own), number, None)
+        if results.tokenizer.kind.quotable:  # Else every cloud would be "the", "and" and "to".
+            counts = counts[counts.index.isin(telling_tokens(results.model, top)[number])]
+        counts = counts.head(top)
         return draw_cloud(number, results.names[number], counts, largest_units(own), note, ax)
 
     def units(self, *, patterns: Patterns = None, ax: Axes | None = None) -> Figure:

@@ -90,7 +90,7 @@ def _of_comparison(
     )
     yield f"compare-{stem}", Drawn(plot.comparison(comparison), caption)
     yield f"groups-{stem}", Drawn(plot.label(comparison), "The two groups.")
-    for origin, target in comparison.significant[["from", "to"]].head(1).to_numpy().tolist():
+    for origin, target in comparison.headlines[["from", "to"]].head(1).to_numpy().tolist():
         caption = (
             "The label with and without the strongest transition. Unlike the test, this does not "
             "allow for case, speaker or length."

@@ -7,13 +7,14 @@ from ihmm import Gamma
 from narratives.comparison.transitions import Comparison
 from narratives.data.provenance import is_simulated
 from narratives.patterns.convergence import STABLE
-from narratives.patterns.findings import findings
+from narratives.patterns.findings import doubts, findings
 from narratives.patterns.results import Results
 from narratives.patterns.units import UNIT_NAMES
 from narratives.plots.style import ink_on, pattern_colour, tinted
 from narratives.report.figures import Drawn, file_stem
 from narratives.report.page import figure, render
 from narratives.report.transcripts import browser
+from narratives.tokens.pasted import SHORTEST
 
 # In bytes. With the words and tables around them, the page stays under 10 MB.
 _FIGURES_ROOM, _ROOM, _MOST_FOR_TRANSCRIPTS = 7_000_000, 8_500_000, 4_000_000
@@ -38,6 +39,9 @@ def study_page(
         comparisons={file_stem(c.groups.column, narratives): c for c in comparisons},
         browser=browser(results, comparisons, min(_ROOM - used, _MOST_FOR_TRANSCRIPTS)),
         findings=findings(results),
+        doubts=doubts(results),
+        pasted=results.pasted,
+        shortest_pasted=SHORTEST,
         units={unit: UNIT_NAMES[unit] for unit in results.units if unit in UNIT_NAMES},
         priors={n: _prior(getattr(results.model, n)) for n in ("alpha", "gamma", "kappa", "eta")},
     )
@@ -52,7 +56,8 @@ def _facts(results: Results) -> dict[str, Any]:
     colours = map(pattern_colour, range(len(results.names)))
     return {
         "study": results,
-        "noun": results.tokenizer.tokens.removesuffix("s"),
+        "noun": (noun := results.tokenizer.tokens.removesuffix("s")),
+        "term": "word" if results.tokenizer.kind.quotable else noun,
         "patterns": results.patterns,
         "convergence": results.convergence,
         "simulated": is_simulated(results.corpus),

@@ -3,6 +3,8 @@
 import warnings
 from typing import Any
 
+import numpy as np
+
 from ihmm import InfiniteHMM
 from narratives.errors import InputError, Notice
 from narratives.messages import option
@@ -23,7 +25,7 @@ def earlier_fit(folder: ResultsFolder, model: InfiniteHMM, sequences: Any) -> In
     advice = (
         f"Repeat its command to resume it, or leave {option('resume', True)} out to start again."
     )
-    if earlier.sequences_ != sequences:
+    if not _same(earlier.sequences_, sequences):
         raise InputError(
             f"The fit in {folder.path} is of other narratives or tokens. {advice}",
             parameter="resume",
@@ -36,6 +38,18 @@ def earlier_fit(folder: ResultsFolder, model: InfiniteHMM, sequences: Any) -> In
                 parameter=ours,
             )
     return earlier.set_params(n_jobs=model.n_jobs, progress=model.progress)
+
+
+def _same(saved: Any, given: Any) -> bool:
+    """Whether two sequences or steps are the same, but for the rounding of their numbers."""
+    if isinstance(saved, str):
+        return bool(saved == given)
+    if isinstance(saved, np.ndarray | float):
+        return np.shape(saved) == np.shape(given) and np.allclose(saved, given, atol=1e-4)
+    if not saved or isinstance(saved, dict):  # A missing step comes back empty or as None.
+        saved, same = saved or {}, isinstance(given, dict | list) and set(saved or ()) == set(given)
+        return same and all(abs(saved[term] - given[term]) < 1e-6 for term in saved)
+    return len(saved) == len(given) and all(map(_same, saved, given))
 
 
 def is_finished(folder: ResultsFolder) -> bool:

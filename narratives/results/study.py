@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -36,6 +36,7 @@ class Study(Results):
             draws that put the token there.
         names: One for each pattern.
         detail: The level of detail that set the priors which were not given.
+        learnt: For utterances, the words' weights and the evidence that the fit chose.
         software: The versions that made the fit.
         comparisons: What `compare` found, by column.
     """
@@ -109,7 +110,10 @@ class Study(Results):
         tokenizer: Tokenizer,
         tokens: pd.DataFrame,
         detail: str,
+        learnt: dict[str, Any] | None = None,
     ) -> Self:
         """The study of a model that was fitted to the tokenizer's table `tokens`."""
         tokens = token_table(model, tokens)
-        return cls(model, corpus, tokenizer, tokens, automatic_names(model, tokens), detail)
+        study = cls(model, corpus, tokenizer, tokens, [], detail, learnt=learnt)
+        study.names = automatic_names(study)
+        return study

@@ -10,7 +10,6 @@ from narratives.comparison.transitions import Comparison
 from narratives.data.corpus import Corpus
 from narratives.errors import DamagedFileError, StorageError
 from narratives.messages import option
-from narratives.patterns.model import sequences_of
 from narratives.patterns.refusals import refusals_as_input_errors
 from narratives.patterns.results import Results
 from narratives.plots.style import FORMATS
@@ -22,11 +21,12 @@ from narratives.storage.columns import from_columns, to_columns
 from narratives.storage.folder import Files, ResultsFolder
 from narratives.storage.records import reading_explained, reading_record, write_record
 from narratives.tokens import Tokenizer
+from narratives.tokens.kind import in_sequences
 from narratives.tokens.offsets import with_offsets
 
 MODEL, CHECKPOINT = "model.nc", "checkpoint.nc"
 CORPUS, TOKENIZER, STUDY = "corpus.json", "tokenizer.json", "study.json"
-COMPARISONS = "comparisons.json"
+COMPARISONS, PASTED = "comparisons.json", "pasted.csv"
 TRANSCRIPTS = "simulated.csv"  # The demo's input, which outlives any one fit of it.
 TABLES = ("patterns", "transitions", "tokens")
 FILES = (MODEL, REPORT, CORPUS, TOKENIZER, STUDY, *(f"{table}.csv" for table in TABLES))
@@ -42,7 +42,7 @@ def write_study(
     folder: ResultsFolder, results: Results, comparisons: Comparisons, figures: str | None
 ) -> None:
     """Save the whole study in place of any earlier one."""
-    record = {name: getattr(results, name) for name in ("detail", "software", "names")}
+    record = {name: getattr(results, name) for name in ("detail", "software", "names", "learnt")}
     record["tokens"] = to_columns(results.tokens)
     older = folder.check(FILES)
     files = {
@@ -51,6 +51,7 @@ def write_study(
         TOKENIZER: results.tokenizer.save,
         STUDY: partial(write_record, kind="study", content=record),
         **{f"{table}.csv": getattr(results, table) for table in TABLES},
+        **({PASTED: pasted} if len(pasted := results.pasted) else {}),
         **_report_files(results, comparisons, comparisons, figures, older),
     }
     folder.save(files, kept=[TRANSCRIPTS], expendable=[CHECKPOINT, *_derived(older)])
@@ -89,7 +90,10 @@ def read_study(folder: Path) -> dict[str, Any]:
     tokenizer, comparisons = Tokenizer.load(folder / TOKENIZER), _read_comparisons(folder)
     with reading_record(folder / STUDY, "study") as record:
         tokens, names = from_columns(record["tokens"]), list(record["names"])
-        same = model.sequences_ == sequences_of(tokens, corpus.narratives.index)
+        ids, learnt = corpus.narratives.index, record.get("learnt")
+        steps, fitted = in_sequences(tokens["token"].tolist(), tokens, ids), model.sequences_
+        # Steps that were made with what was learnt are not the tokens themselves.
+        same = [*map(len, steps)] == [*map(len, fitted)] if learnt else steps == fitted
         same &= all(len(c.table) == len(names) ** 2 for c in comparisons.values())
         if not same or len(names) != model.n_states_:
             raise DamagedFileError(folder, "holds files that are not all from one fit. Fit again.")
@@ -101,6 +105,7 @@ def read_study(folder: Path) -> dict[str, Any]:
             "names": names,
             "detail": record["detail"],
             "software": record["software"],
+            "learnt": learnt,
             "comparisons": comparisons,
         }
 

@@ -10,5 +10,5 @@ NEWEST = {
     "list of comparisons": 1,
     "list of results": 1,
     "study": 1,
-    "tokenizer": 2,
+    "tokenizer": 2,  # 2: a language, own stop words, utterances, or pasted passages counted once
 }

@@ -11,7 +11,7 @@ from narratives.options.keywords import with_keywords
 from narratives.remarks import remarks
 from narratives.results.agreement import Agreement, check_destination
 from narratives.storage.files import File
-from narratives.study.inputs import Source, prepare
+from narratives.study.inputs import Source, prepare_terms
 
 
 @with_keywords
@@ -49,7 +49,7 @@ def agreement(
             "cases" if cases else "figures", f"draws into a folder. Name it with {option('out')}."
         )
     with remarks() as said:
-        corpus, tokenizer = prepare(source, tokenizing, reading)
+        corpus, tokenizer = prepare_terms(source, tokenizing, reading)
         tables = score_agreement(corpus, tokenizer, scoring, tokenizing, for_report=out is not None)
     found = Agreement(**vars(replace(tables, warnings=said)))
     if out is not None:

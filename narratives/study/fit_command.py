@@ -4,11 +4,12 @@ import warnings
 from contextlib import nullcontext
 
 from ihmm.errors import ConvergenceWarning, DisagreementWarning
-from narratives.errors import Notice, OptionError
+from narratives.errors import InputWarning, Notice, OptionError
 from narratives.messages import option
 from narratives.options import FitOptions, ReadOptions, TokenOptions
 from narratives.options.keywords import with_keywords
-from narratives.patterns.model import make_model, sequences_of
+from narratives.patterns.findings import doubts
+from narratives.patterns.model import design_of, make_model
 from narratives.patterns.refusals import refusals_as_input_errors
 from narratives.plots.style import check_format
 from narratives.results.resuming import earlier_fit, is_finished, sample_in
@@ -56,8 +57,8 @@ def fit(
         raise OptionError("resume" if resume else "figures", f"needs {option('out')}, a folder.")
     corpus, tokenizer = prepare(source, tokenizing, reading)
     tokens = tokenizer.tokenize(corpus)
-    sequences = sequences_of(tokens, corpus.narratives.index)
-    model = make_model(sequences, tokenizer.tokens, fitting).set_params(progress=progress)
+    design = design_of(tokenizer.kind.sequences(tokens, corpus), tokenizer.tokens, fitting.detail)
+    model, sequences = make_model(design, fitting).set_params(progress=progress), design.steps
     warn_of_tokenless(corpus, tokens, tokenizer.tokens)
 
     with folder.locked() if folder else nullcontext():
@@ -75,7 +76,9 @@ def fit(
                 model = (
                     sample_in(folder, model, sequences, earlier) if folder else model.fit(sequences)
                 )
-        study = Study.of(model, corpus, tokenizer, tokens, fitting.detail)
+        study = Study.of(model, corpus, tokenizer, tokens, fitting.detail, design.learnt)
+        for doubt in doubts(study):
+            warnings.warn(doubt, InputWarning, stacklevel=3)
         if (verdict := study.convergence).status == "disagree":
             message = f"{verdict.headline} {verdict.explanation}"
             warnings.warn(message, ConvergenceWarning, stacklevel=3)

@@ -7,10 +7,12 @@ import pandas as pd
 
 from narratives.data.corpus import Corpus
 from narratives.errors import OptionError
+from narratives.messages import option
 from narratives.options import ReadOptions, TokenOptions
 from narratives.readers.pipeline import read
 from narratives.storage.files import File
 from narratives.tokens import Tokenizer
+from narratives.tokens.kinds import kind_named
 
 Source: TypeAlias = File | pd.DataFrame | Corpus
 
@@ -30,3 +32,16 @@ def prepare(
     source: Source, tokenizing: TokenOptions, reading: ReadOptions
 ) -> tuple[Corpus, Tokenizer]:
     return read_source(source, reading), Tokenizer.from_options(tokenizing)
+
+
+def prepare_terms(
+    source: Source, tokenizing: TokenOptions, reading: ReadOptions
+) -> tuple[Corpus, Tokenizer]:
+    """`prepare`, for a command that counts terms and has no use for their order."""
+    if kind_named(tokenizing.tokens).quotable:
+        raise OptionError(
+            "tokens",
+            f"is {tokenizing.tokens}, which only fit and classify take: this command counts "
+            f"terms. Use {option('tokens', 'words')}.",
+        )
+    return prepare(source, tokenizing, reading)

@@ -9,7 +9,7 @@ from narratives.plots.style import check_format
 from narratives.remarks import remarks
 from narratives.results.topics import Topics, check_destination
 from narratives.storage.files import File
-from narratives.study.inputs import Source, prepare
+from narratives.study.inputs import Source, prepare_terms
 from narratives.topic_analysis.analysis import find_topics
 
 
@@ -44,7 +44,7 @@ def topics(
     if out is not None:
         check_destination(out)
     with remarks() as said:
-        corpus, tokenizer = prepare(source, tokenizing, reading)
+        corpus, tokenizer = prepare_terms(source, tokenizing, reading)
         tables = find_topics(corpus, tokenizer, modelling, tokenizing, reading)
     found = Topics(**vars(replace(tables, warnings=said)))
     if out is not None:

@@ -3,9 +3,10 @@
 from narratives.errors import OptionError
 from narratives.tokens.concepts import Concepts
 from narratives.tokens.kind import TokenKind
+from narratives.tokens.utterances.kind import Utterances
 from narratives.tokens.words import Words
 
-KINDS: dict[str, type[TokenKind]] = {kind.name: kind for kind in (Concepts, Words)}
+KINDS: dict[str, type[TokenKind]] = {kind.name: kind for kind in (Concepts, Words, Utterances)}
 
 
 def kind_named(name: str) -> type[TokenKind]:

@@ -131,6 +131,11 @@ def spoken_words(segments: Iterable[Segment], language: Language = ENGLISH) -> l
     return words
 
 
+def untagged(text: str) -> str:
+    """The text with spaces in place of its tags, events and addresses."""
+    return _TAG.sub(lambda tag: " " * len(tag[0]), text)
+
+
 def _pieces(
     text: str, language: Language, among_signs: bool
 ) -> list[tuple[int, str, str, int, int]]:
@@ -139,10 +144,9 @@ def _pieces(
     if not text.isascii():
         text, places = _respelt(text)
     text = language.without_elisions(signs.mark_signs(text, among_signs))
-    untagged = _TAG.sub(lambda tag: " " * len(tag[0]), text)
     return [
         (*_classify(piece[0], language), places[piece.start()], places[piece.end()])
-        for piece in _PIECE.finditer(untagged)
+        for piece in _PIECE.finditer(untagged(text))
     ]
 
 

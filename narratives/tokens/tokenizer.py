@@ -7,19 +7,20 @@ from typing import Any, Self
 import pandas as pd
 
 from narratives.data.corpus import Corpus
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
 from narratives.messages import option
 from narratives.options import TokenOptions
 from narratives.storage.records import reading_record, write_record
 from narratives.tokens.concepts import Concepts
 from narratives.tokens.kinds import KINDS, kind_named
+from narratives.tokens.pasted import counted_once
 
 
 class Tokenizer:
-    """Turns narratives into sequences of medical concepts, or of words.
+    """Turns narratives into sequences of medical concepts, words or utterances.
 
     Args:
-        tokens: "concepts" or "words". Words need no lexicon, and none is read for them.
+        tokens: "concepts", "words" or "utterances". Only concepts read a lexicon.
         lexicon: One or several of "dermatology", "hpo", "mondo", "uberon", the path of a CSV or
             OBO file, and the folder of a UMLS release. The longest match wins, whichever lexicon
             has it; where several have the same wording, the one listed first wins.
@@ -28,6 +29,9 @@ class Tokenizer:
         language: A code ("de") or name ("German"), for the stop words, lemmas, abbreviations and
             negations. English if not given, with a warning if the text is plainly not.
         stop_words: A text file or a list of further words to leave out.
+        split: For utterances, "sentences", "segments" or "pauses".
+        embed: For utterances, the name or folder of a sentence-transformers model.
+        pasted: "once" leaves out the later copies of a passage that narratives share.
 
     Raises:
         InputError: An argument or a lexicon is faulty.
@@ -47,26 +51,39 @@ class Tokenizer:
         semantic_types: str | Sequence[str] | None = None,
         language: str | None = None,
         stop_words: str | PathLike[str] | Sequence[str] | None = None,
+        split: str | None = None,
+        embed: str | None = None,
+        pasted: str = "keep",
     ) -> None:
         given: dict[str, Any] = {"lexicon": lexicon, "semantic_type": semantic_types}
         given |= {"language": language, "stop_words": stop_words}
-        self.kind = kind_named(tokens).from_options(TokenOptions(**given))
+        given |= {"tokens": tokens, "split": split, "embed": embed, "pasted": pasted}
+        self._take(TokenOptions(**given))
 
     @classmethod
     def from_options(cls, options: TokenOptions) -> Self:
         """The tokenizer that a command's options describe."""
         tokenizer = cls.__new__(cls)
-        tokenizer.kind = kind_named(options.tokens).from_options(options)
+        tokenizer._take(options)
         return tokenizer
+
+    def _take(self, options: TokenOptions) -> None:
+        kind = kind_named(options.tokens)
+        for name in ("split", "embed"):
+            if getattr(options, name) is not None and not hasattr(kind, name):
+                raise OptionError(name, f"needs {option('tokens', 'utterances')}.")
+        if options.pasted not in ("keep", "once"):
+            raise OptionError("pasted", f"is {options.pasted!r}. Choose keep or once.")
+        self.kind, self.pasted = kind.from_options(options), options.pasted
 
     @property
     def tokens(self) -> str:
-        """The kind of token: "concepts" or "words"."""
+        """The kind of token, such as "concepts"."""
         return self.kind.name
 
     @property
     def lexicon(self) -> tuple[str, ...]:
-        """The names of the lexicons, in order of precedence; none for words."""
+        """The names of the lexicons, in order of precedence; only concepts have any."""
         return self.kind.lexicon
 
     @property
@@ -87,14 +104,17 @@ class Tokenizer:
         (seconds, or NaN); `segment`, the row of `corpus.segments`, counted from 0, where the token
         begins; `context` ("hypothetical", "past", "relative" or ""); and `char_start` and
         `char_end`, its place in the narrative's segments joined by spaces, with the "no" of "no
-        scale". A segment that has a `concept` gives just that concept.
+        scale". A segment that has a `concept` gives just that concept. Utterances have `split`,
+        how they were cut. Where pasted passages count once, `after_gap` marks a token that follows
+        one that was left out.
 
         Warns:
             InputWarning: The lexicon covers little of the corpus, the text is plainly not English,
                 or a corrected table of concepts may not be read as it was meant.
         """
         _check_corpus(corpus)
-        return self.kind.tokenize(corpus)
+        tokens = self.kind.tokenize(corpus)
+        return counted_once(tokens, corpus) if self.pasted == "once" else tokens
 
     def unmatched(self, corpus: Corpus, min_count: int = 2) -> pd.DataFrame:
         """The terms of one to three words that the lexicon misses, the most frequent first.
@@ -113,7 +133,8 @@ class Tokenizer:
     def save(self, path: str | PathLike[str]) -> None:
         """Write one JSON file that holds the lexicons' entries and the stop list."""
         record = {"tokens": self.tokens, **self.kind.to_record()}
-        write_record(path, "tokenizer", record, self.kind.format)
+        once = {"pasted": self.pasted} if self.pasted != "keep" else {}
+        write_record(path, "tokenizer", record | once, max(self.kind.format, 2 if once else 1))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -121,6 +142,7 @@ class Tokenizer:
         tokenizer = cls.__new__(cls)
         with reading_record(path, "tokenizer") as record:
             tokenizer.kind = KINDS[record["tokens"]].from_record(record)
+            tokenizer.pasted = record.get("pasted", "keep")
         return tokenizer
 
 

@@ -28,22 +28,24 @@ def test_the_stock_share_counts_pairs_that_go_together(phrases, rng):
 
 def test_stock_phrases_and_size_make_the_priors_stickier(phrases, rng):
     shuffled = rng.permutation(np.ravel(phrases)).reshape(100, 40).tolist()
-    kappa = Words.priors("medium", phrases)["kappa"]
-    assert kappa > 100 * Words.priors("medium", shuffled)["kappa"]
-    assert Words.priors("medium", 3 * phrases)["kappa"] == pytest.approx(3 * kappa, rel=0.01)
+    kappa = Words.design(phrases, "medium").arguments["kappa"]
+    assert kappa > 100 * Words.design(shuffled, "medium").arguments["kappa"]
+    assert Words.design(3 * phrases, "medium").arguments["kappa"] == pytest.approx(
+        3 * kappa, rel=0.01
+    )
 
 
 def test_a_small_corpus_of_words_gets_a_lower_eta(phrases):
-    small, ample, large = (Words.priors("medium", n * phrases)["eta"] for n in (1, 5, 10))
+    small, ample, large = (Words.design(n * phrases, "medium").arguments["eta"] for n in (1, 5, 10))
     assert 0.05 < small < ample == large
 
 
 def test_a_finer_level_has_weaker_priors(phrases):
     for name in ("kappa", "eta"):
-        coarse, medium, fine = (Words.priors(level, phrases)[name] for level in LEVELS)
+        coarse, medium, fine = (Words.design(phrases, level).arguments[name] for level in LEVELS)
         assert coarse > medium > fine
     with pytest.raises(InputError, match="coarse, medium or fine"):
-        Words.priors("finest", phrases)
+        Words.design(phrases, "finest")
 
 
 @pytest.mark.parametrize("detail", LEVELS)

@@ -1,0 +1,1 @@
+"""Whole utterances as tokens. docs/methods/utterances.md gives the method and its reasons."""
