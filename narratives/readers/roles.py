@@ -17,6 +17,7 @@ from narratives.tables.columns import (
 )
 from narratives.tables.context import Context
 from narratives.tables.numbers import to_seconds
+from narratives.tables.opening import read_table
 from narratives.tables.redcap import layout_columns, record_column
 from narratives.tables.table import NotATable, Table
 
@@ -42,7 +43,7 @@ def find_roles(table: Table, context: Context) -> Roles:
     for role in (*wanted, "concept", "negated", "unit", "start", "end", "position"):
         if wanted.get(role):
             found[role] = wanted[role][0]
-        elif role in wanted and (choice := getattr(options, f"{role}_column")):
+        elif (choice := getattr(options, f"{role}_column", None)) and not _in_labels(role, context):
             raise (NotATable if role == "text" else InputError)(
                 f"{table.source} has no column '{choice}'. "
                 f"Give {option(role + '_column')} one of {some(header, 20)}."
@@ -120,6 +121,15 @@ def find_ids(table: Table, roles: Roles, name: str, context: Context) -> pd.Seri
             "of ids.",
         )
     return ids
+
+
+def _in_labels(role: str, context: Context) -> bool:
+    """Whether the column chosen for a role is one of the table of labels."""
+    options = context.options
+    if role == "text" or options.labels is None:
+        return False
+    header = list(read_table(options.labels, Context(options)).cells)
+    return bool(chosen_columns(role, header, options))
 
 
 def _record_ids(table: Table, context: Context) -> pd.Series | None:

@@ -57,7 +57,7 @@ def explaining_rows(header: Sequence[str], below: Sequence[Sequence[str]]) -> tu
     if len(below) > 1:
         filled = [cell.strip() for cell in below[0] if cell.strip()]
         heads_numbers = any(
-            unit.strip(" -") and numbers_among([cell.strip()])
+            unit.strip() and numbers_among([cell.strip()])
             for unit, cell in zip(below[0], below[1], strict=False)
         )
         if heads_numbers and all(map(_UNIT.fullmatch, filled)):

@@ -1,6 +1,7 @@
 """Match the rows of another table to the narratives, by id or by speaker and case."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,7 +16,9 @@ from narratives.tables.files import SUFFIXES
 from narratives.tables.redcap import record_column
 from narratives.tables.table import Table
 
-_ENDING = re.compile(rf"({'|'.join(map(re.escape, SUFFIXES))})(\.gz)?(?=\0|\Z)")
+_ENDING = re.compile(
+    rf"\.(({'|'.join(suffix[1:] for suffix in SUFFIXES)})(\.gz)?|(?<=\d\.)0|)(?=\0|\Z)"
+)
 _LEADING_ZEROS = re.compile(r"0(?<![\d.]0)0*(?=\d)")
 
 
@@ -131,6 +134,10 @@ def _places(given: pd.Series, known: pd.Index, flag: str, context: Context) -> n
     spelt = given.to_numpy()[unknown]
     past = len(known)
     places[unknown] = [free.get(name, past) for name in _all_loosely(spelt.tolist())]
+    # So are 7 and 07.
+    found = pd.DataFrame({"place": places[unknown], "spelt": spelt})[places[unknown] < past]
+    shared = found.drop_duplicates()["place"]
+    places[unknown & np.isin(places, shared[shared.duplicated()])] = past
     matched = places[unknown] < past
     context.note(
         f"Keys in {flag} were matched in spite of letter case, leading zeros, a folder or a file "
@@ -141,8 +148,8 @@ def _places(given: pd.Series, known: pd.Index, flag: str, context: Context) -> n
 
 
 def loosely(name: str) -> str:
-    """A key less its letter case, leading zeros and file ending."""
-    return _LEADING_ZEROS.sub("", _ENDING.sub("", name.casefold()))
+    """A key less its letter case, leading zeros and file ending, and the .0 of a float."""
+    return _LEADING_ZEROS.sub("", _ENDING.sub("", unicodedata.normalize("NFKC", name).casefold()))
 
 
 def _all_loosely(names: list[str]) -> list[str]:

@@ -1,5 +1,7 @@
 """What stands in a cell for a value that is missing."""
 
+from string import ascii_lowercase
+
 import numpy as np
 import pandas as pd
 
@@ -9,7 +11,10 @@ from narratives.tables.numerals import marks_of, numbers_among, to_float
 
 MISSING = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>"})
 # In lower case. Among words, these are words.
-NO_NUMBER = frozenset({"na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "\u2013", "?", "."})
+NO_NUMBER = frozenset(
+    {"na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "\u2013", "?", "."}
+    | {f".{letter}" for letter in ascii_lowercase}  # as Stata writes them
+)
 
 _NINES = [10**digits - 1 for digits in range(2, 7)]
 _LARGE_CODES = [code for n in _NINES for code in (n, n - 1, n - 2, n // 9 * 8, n // 9 * 7)]

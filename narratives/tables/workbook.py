@@ -3,11 +3,12 @@
 import datetime
 import re
 import warnings
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from narratives.tables.files import not_office, read_office, tidy
+from narratives.tables.numerals import TWO_WAYS
 
 _LITERALS = re.compile(r'"[^"]*"|\\.|[_*].|\[(?![hms]+\])[^\]]*\]', re.IGNORECASE)
 _CONTROL = re.compile(r"[\x01-\x08\x0b-\x1f]")
@@ -21,11 +22,13 @@ class Stored(NamedTuple):
         cells: The text of each cell that has some, by row and column.
         merged: The column, the first row and the last row of each merged cell.
         uncomputed: The row and column of each formula that has no stored result.
+        two_ways: Whether cells such as 1.234 are stored as "text", as a "number", or both.
     """
 
     cells: dict[tuple[int, int], str]
     merged: list[tuple[int, int, int]]
     uncomputed: list[tuple[int, int]]
+    two_ways: set[str]
 
 
 def read_workbook(path: Path) -> dict[str, Stored]:
@@ -48,7 +51,8 @@ def _stored(sheet: Any) -> Stored:
     from openpyxl.cell.read_only import ReadOnlyCell
     from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-    stored = Stored({}, [], [])
+    stored, epoch = Stored({}, [], [], set()), sheet.parent.epoch
+    tidied = cache(_text)  # A file stores a text once, however many cells have it.
 
     class Parser(WorkSheetParser):
         def parse_cell(self, element: Any) -> dict[str, Any]:
@@ -62,8 +66,14 @@ def _stored(sheet: Any) -> Stored:
         parser = Parser(source, sheet._shared_strings, data_only=True)
         for _, row in parser.parse():
             for cell in (cell for cell in row if cell["value"] is not None):
-                number_format = ReadOnlyCell(sheet, **cell).number_format
-                if text := _shown(cell["value"], number_format, sheet.parent.epoch):
+                value = cell["value"]
+                if isinstance(value, str):
+                    text = tidied(value)
+                else:
+                    text = _shown(value, ReadOnlyCell(sheet, **cell).number_format, epoch)
+                if "." in text and TWO_WAYS.fullmatch(text):
+                    stored.two_ways.add("text" if isinstance(value, str) else "number")
+                if text:
                     stored.cells[cell["row"], cell["column"]] = text
     for area in parser.merged_cells.mergeCell if parser.merged_cells else ():
         stored.merged.append((area.min_col, area.min_row, area.max_row))
@@ -71,11 +81,9 @@ def _stored(sheet: Any) -> Stored:
 
 
 def _shown(value: Any, number_format: str, epoch: datetime.datetime) -> str:
-    """A cell as the user sees it, but unrounded, so that XLSX and CSV give the same corpus."""
+    """A value as the user sees it, but unrounded, so that XLSX and CSV give the same corpus."""
     from openpyxl.utils.datetime import from_excel
 
-    if isinstance(value, str):
-        return _CONTROL.sub(" ", tidy(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), value)))
     if isinstance(value, bool) or not isinstance(value, int | float):
         return str(value).removesuffix(" 00:00:00")
     codes = _codes(number_format)
@@ -94,6 +102,10 @@ def _shown(value: Any, number_format: str, epoch: datetime.datetime) -> str:
     if value == int(value):
         return str(int(value)).zfill(0 if codes.strip("0") else len(codes))
     return f"{value:.15g}"
+
+
+def _text(value: str) -> str:
+    return _CONTROL.sub(" ", tidy(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), value)))
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from narratives.errors import InputError
 from narratives.messages import option, some
+from narratives.tables import files
 from narratives.tables.context import Context
 from narratives.tables.header import HEADER_WITHIN, find_header
 from narratives.tables.table import Sheet
@@ -81,10 +82,15 @@ def _lay_out(source: str, stored: Stored) -> Sheet:
             for row in numbers[bisect_right(numbers, first) : bisect_right(numbers, last)]:
                 rows[row][places[column]] = text
                 copies.append((row, column))
+    if sum(len(text) for row in rows.values() for text in row) > files.MAX_BYTES:
+        raise InputError(
+            f"{source} holds more than {files.MAX_BYTES // 10**6} MB of text, the limit for one "
+            "file. Split it, and give the folder."
+        )
     return Sheet(
         source,
         list(rows.values()),
-        typed=True,
+        typed=stored.two_ways != {"text"},
         row_numbers=numbers,
         column_numbers=columns,
         copies=copies,

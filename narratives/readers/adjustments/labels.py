@@ -30,6 +30,8 @@ def join_labels(corpus: Corpus, path: Path, numbered: bool, context: Context) ->
     table = to_table(read_sheet(path, context), context)
     known = narrative_keys(corpus)
     given, used = key_columns(table, known, context)
+    for role in given.columns.difference(["id"]):
+        given[role] = one_spelling(given[role], context)
     if layout := layout_columns(table.cells):
         used += [*layout, record_column(table.cells) or ""]
     keys = choose_keys(table, list(given), known, numbered, option("labels"))
@@ -41,6 +43,11 @@ def join_labels(corpus: Corpus, path: Path, numbered: bool, context: Context) ->
     else:
         _check_repeats(table, given[keys], rater, context)
     pairs = pair_rows(table, given[keys], known, option("labels"), context)
+
+    if "speaker" not in given and (known["speaker"] == "").all() and offer_speaker(table):
+        context.note(
+            f"There is no speaker column in {{some}}.{offer_speaker(table)}", [table.source]
+        )
 
     narratives = corpus.narratives.copy()
     for role in given.columns.difference(["id", *keys]):

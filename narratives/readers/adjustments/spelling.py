@@ -1,5 +1,7 @@
 """Treat "Doctor" and "doctor" as one name."""
 
+import unicodedata
+
 import pandas as pd
 
 from narratives.data.corpus import Corpus
@@ -25,15 +27,17 @@ def unify(corpus: Corpus, context: Context) -> Corpus:
 
 
 def one_spelling(values: pd.Series, context: Context) -> pd.Series:
-    """Replace values that differ only in letter case or spacing by the commonest of them."""
+    """Replace values that differ only in letter case, spacing or a full stop by the commonest."""
     commonest: dict[str, str] = {}
     changes = {}
     for value in values.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
-        usual = commonest.setdefault(" ".join(value.casefold().split()), value)
+        plain = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
+        usual = commonest.setdefault(plain.removesuffix(".") or plain, value)
         if usual != value:
             changes[value] = usual
     context.note(
-        "Values that differ only in letter case or spacing were taken to be the same: {some}.",
+        "Values that differ only in letter case, spacing or a last full stop were taken to be the "
+        "same: {some}.",
         [f"'{value}' as '{usual}'" for value, usual in changes.items()],
     )
     return values.replace(changes) if changes else values

@@ -78,3 +78,31 @@ def test_text_on_which_raters_differ_is_missing_and_reported(join):
 def test_labels_that_could_land_on_the_wrong_narrative_are_refused(join, labels, study, message):
     with pytest.raises(InputError, match=message):
         join(labels, study)
+
+
+def test_ids_that_became_floats_still_match(join):
+    with pytest.warns(InputWarning, match=r"7\.0 to 007"):
+        assert join("id,sure\n7.0,1\n8.0,2\n")["sure"].tolist() == [1, 2]
+
+
+def test_two_spellings_of_an_id_are_not_taken_for_one(join):
+    with pytest.raises(InputError, match=r"No row .* matches"):
+        join("id,sure\n7,1\n07,2\n")
+
+
+@pytest.mark.parametrize("spelling", ["DR1", "dr1.", "\uff44\uff52\uff11"])
+def test_a_speaker_typed_in_two_ways_is_one(join, spelling):
+    study = "id,speaker,case,text\na,dr1,i1,a b\nb,dr1,i2,c d\n"
+    with pytest.warns(InputWarning, match="taken to be the same|in spite of"):
+        narratives = join(f"speaker,case,sure\n{spelling},i1,1\ndr1,i2,2\n", study)
+    assert narratives["sure"].tolist() == [1, 2]
+
+
+def test_a_chosen_column_may_be_in_the_labels_alone(read, write):
+    labels = write("id,physician\na,dr1\n", "labels.csv")
+    with pytest.warns(InputWarning, match="`speaker_column='physician'`"):
+        read("id,text\na,b\n", labels=labels)
+    corpus = read("id,text\na,b\n", labels=labels, speaker_column="physician")
+    assert corpus.narratives["speaker"].tolist() == ["dr1"]
+    with pytest.raises(InputError, match="no column 'nurse'"):
+        read("id,text\na,b\n", labels=labels, speaker_column="nurse")

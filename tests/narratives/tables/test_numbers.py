@@ -30,7 +30,7 @@ def label(read):
         (["1,234", "0,5"], [1.234, 0.5]),
         (["1.234", "2"], [1.234, 2]),
         (["TRUE", "false", "True"], [1, 0, 1]),
-        (["1", "", "NA", "n/a", "-"], [1, *[math.nan] * 4]),
+        (["1", "", "NA", "n/a", "-", ".a"], [1, *[math.nan] * 5]),
     ],
 )
 def test_labels_are_read_as_the_numbers_they_spell(label, cells, numbers):
