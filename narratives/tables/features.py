@@ -11,7 +11,14 @@ from narratives.errors import InputError
 from narratives.messages import option, some
 from narratives.options import ReadOptions
 from narratives.tables.context import Context
-from narratives.tables.joining import choose_keys, key_columns, key_names, narrative_keys, pair_rows
+from narratives.tables.joining import (
+    choose_keys,
+    key_columns,
+    key_names,
+    narrative_keys,
+    pair_rows,
+    repeated_row,
+)
 from narratives.tables.numerals import numbers_among
 from narratives.tables.opening import Source
 from narratives.tables.redcap import layout_columns, record_column
@@ -37,10 +44,9 @@ def read_features(
     known = narrative_keys(corpus)
     given, _ = key_columns(table, known, context)
     keys = choose_keys(table, list(given), known, corpus.numbered, option("with_"))
-    named = given.loc[(given[keys] != "").all(axis=1), keys]
-    if (repeated := named.duplicated()).any():
+    if (row := repeated_row(given[keys])) is not None:
         raise table.error(
-            repeated.idxmax(),
+            row,
             f"this {' and '.join(keys)} has an earlier row too. {option('with_')} takes one row a "
             "narrative: sum or average its rows first.",
         )

@@ -79,19 +79,20 @@ def read_text(path: Path, encoding: str | None) -> str:
             f"{path}, line {line}: there are NUL characters (bytes of zero) in the text, as a "
             "crash leaves where something was lost. Delete them in an editor, or use another copy."
         )
-    return tidy(text)
+    return _tidy_decoded(text)
 
 
 def tidy(text: str) -> str:
     """Even out what a reader cannot see: line ends, padding, and how accents are stored."""
+    if not text.isascii() and _SURROGATE.search(text):  # half an emoji, which cannot be saved
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _tidy_decoded(text)
+
+
+def _tidy_decoded(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\u00a0", " ")
-    text = text.replace("\0", "").replace("\ufeff", "")
-    if text.isascii():
-        return text
-    if _SURROGATE.search(text):  # half of an emoji, which no file could be saved with
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = text.replace("\u00a0", " ").replace("\0", "").replace("\ufeff", "")
     return unicodedata.normalize("NFC", text)
 
 

@@ -98,6 +98,12 @@ def choose_keys(
     return keys
 
 
+def repeated_row(keys: pd.DataFrame) -> object | None:
+    """The first row whose keys are all filled in, and are those of an earlier row."""
+    again = keys[keys.duplicated()]
+    return next(iter(again.index[(again != "").all(axis=1)]), None)
+
+
 def pair_rows(
     table: Table, given: pd.DataFrame, known: pd.DataFrame, flag: str, context: Context
 ) -> pd.DataFrame:
@@ -106,11 +112,12 @@ def pair_rows(
     ours, theirs = np.zeros(len(known), dtype=int), np.zeros(len(given), dtype=int)
     named = np.ones(len(known), dtype=bool)
     for key in keys:
-        codes, names = pd.factorize(known[key].to_numpy())
-        places = _places(given[key], pd.Index(names, dtype=object), flag, context)
+        names = pd.Index(known[key], dtype=object)
+        codes, names = (np.arange(len(names)), names) if names.is_unique else names.factorize()
+        places = _places(given[key], names, flag, context)
         # A key that no narrative has is a digit that none of them has either.
         ours, theirs = ours * (len(names) + 1) + codes, theirs * (len(names) + 1) + places
-        named &= (names != "")[codes]
+        named &= codes != names.get_indexer([""])[0]
     narratives = pd.DataFrame({"narrative": known.index, "key": ours})[named]
     pairs = narratives.merge(pd.DataFrame({"row": given.index, "key": theirs}), on="key")
     _report_unmatched(table, given, known, pairs, context)
@@ -168,10 +175,10 @@ def _report_unmatched(
             f"{some(map(' '.join, known[keys].to_numpy()), 3)}."
         )
     spare = given[~given.index.isin(pairs["row"])]
-    spelt = map(" ".join, zip(*(spare[key].tolist() for key in keys), strict=True))
+    more = f" and {len(spare) - 5:,} more" if len(spare) > 5 else ""
     context.note(
-        f"Rows of {table.source} that match no narrative ({{n}}): {{some}}.",
-        [f"row {row} ({key})" for row, key in zip(spare.index.tolist(), spelt, strict=True)],
+        f"Rows of {table.source} that match no narrative ({len(spare):,}): {{some}}{more}.",
+        [f"row {row} ({' '.join(key)})" for row, *key in spare.head(5).itertuples()],
     )
     context.note(
         f"Narratives with no row in {table.source} ({{n}}): {{some}}.",

@@ -45,9 +45,10 @@ def without_codes(values: np.ndarray, place: str, context: Context) -> np.ndarra
     """Numbers with NaN for the user's missing values. Report others that seem to be such codes."""
     if named := named_numbers(context):
         values = np.where(np.isin(values, named), np.nan, values)
-    usual = np.isin(values, _USUAL_CODES)
-    if not usual.any():
+    extremes = [ends.reduce(values, initial=np.nan) for ends in (np.fmin, np.fmax)]
+    if not np.isin(extremes, _USUAL_CODES).any():
         return values
+    usual = np.isin(values, _USUAL_CODES)
     for code in np.unique(values[usual]):
         others = values[~np.isnan(values) & ~(usual & (np.abs(values) > abs(code) * 0.7))]
         if others.size and _stands_apart(code, others.min(), others.max()):

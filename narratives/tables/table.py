@@ -161,7 +161,8 @@ def _rows_of_data(
     for name, column in zip(header, columns, strict=True):
         undecided = ~kept
         (kept if name else stray)[undecided] |= column[undecided] != ""
-        repeats = repeats[np.array([c.lower() == name for c in column[repeats]], dtype=bool)]
+        spellings = [cell for cell in set(column[repeats].tolist()) if cell.lower() == name]
+        repeats = repeats[np.isin(column[repeats], spellings)]
     context.note(
         "Rows with nothing under any heading ({n}) were left out: {some}.",
         [f"row {row} of {source}" for row in rows[stray & ~kept]],
@@ -193,7 +194,7 @@ def _grid(
     """The last rows of a sheet, which have these numbers, each as wide as the header."""
     width = len(sheet.rows[place])
     body = sheet.rows[len(sheet.rows) - len(numbers) :]
-    for offset in [offset for offset, row in enumerate(body) if len(row) != width]:
+    for offset in np.flatnonzero(np.fromiter(map(len, body), int, len(body)) != width):
         row, number = body[offset], numbers[offset]
         if row == ["```"]:  # the end of a table that was copied from a page of Markdown
             row = []
