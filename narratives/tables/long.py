@@ -72,11 +72,11 @@ def _read(text: str, source: str, as_text: TextColumns, context: Context) -> Tab
     *above, data = text.split("\n", sum(spans))
     # Where files were put end to end, the header comes again. An empty line keeps the count.
     header_line = "\n" + above[sum(spans[:place])]
-    data = f"{data}\n".replace(f"{header_line}\n", "\n\n").rstrip("\n")
-    rest, _, line = data.rpartition("\n")
-    last = [cell.strip() for cell in line.split(sheet.separator)]
+    data = data.replace(f"{header_line}\n", "\n\n").rstrip("\n")
+    last_line = data.rfind("\n") + 1
+    last = [cell.strip() for cell in data[last_line:].split(sheet.separator)]
     has_footer = len(last) == len(names) and is_footer(last)
-    data = f"{rest}\n" if has_footer else data
+    data = data[:last_line] if has_footer else data
     body = _parse(data, names, dict.fromkeys(plain, blanks), sheet.separator, mark)
     if body is None:
         return None
