@@ -19,8 +19,8 @@ def read_corpus(path: str | PathLike[str] | pd.DataFrame, **options: Any) -> Cor
     """Read the narratives in a file, in a folder and its subfolders, or in a DataFrame.
 
     Args:
-        path: Tables (CSV, TSV, XLSX, JSONL), Praat TextGrids, plain text, DOCX, WebVTT, SRT or
-            CHAT. Any of them may be gzipped.
+        path: Tables (CSV, TSV, XLSX, JSONL, SPSS, Stata), plain text, DOCX, WebVTT, SRT, Whisper's
+            output, Praat TextGrids, ELAN or CHAT. Any of them may be gzipped.
         **options: The fields of `ReadOptions`.
 
     Raises:

@@ -24,6 +24,7 @@ from narratives.tables.files import stem_of, suffix_of
 from narratives.tables.table import NotATable, Sheet, to_table
 
 _NOT_TRANSCRIPTS = re.compile(r"read_?me|licen[cs]e", re.IGNORECASE)
+_BY_PRODUCTS = (".eaf", ".json")  # often left beside the transcript that was exported from them
 _HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 
 
@@ -69,25 +70,28 @@ def read_folder(folder: Path, context: Context) -> list[Part]:
     parts: list[Part] = []
     fault: InputError | None = None
     for name, paths in namesakes.items():
-        readings = []
-        for path in paths:
-            own = replace(context, notes={})  # nothing is reported of a copy that is not used
-            try:
-                readings.append((read_part(path, name, own), own))
-            except NotATranscript:
-                passed_over.append(path.relative_to(folder).as_posix())
-            except NotATable as error:
+        found, faults = _read_namesakes(paths, name, context)
+        parts += found
+        for path, error in faults.items():
+            shown = [path.relative_to(folder).as_posix()]
+            if isinstance(error, NotATranscript):
+                passed_over += shown
+            elif isinstance(error, NotATable):
                 fault = fault or error
                 context.note(
                     "Tables with no rows or no text column ({n}) were passed over: {some}. Give "
                     f"{option('text_column')} if they hold narratives, or {option('labels')} if "
                     "they hold labels.",
-                    [path.relative_to(folder).as_posix()],
+                    shown,
                 )
-        for part, own in _without_copies(readings, context):
-            parts.append(part)
-            for message, places in own.notes.items():
-                context.note(message, places)
+            elif suffix_of(path) in _BY_PRODUCTS and found:
+                context.note(
+                    "Files that could not be read ({n}) were passed over for another of the same "
+                    "name: {some}. Give one alone to see why.",
+                    shown,
+                )
+            else:
+                raise error
     if not parts:
         raise fault or InputError(
             f"{folder} has no transcripts. They are files that end in {some(SUFFIXES, 30)}."
@@ -99,6 +103,24 @@ def read_folder(folder: Path, context: Context) -> list[Part]:
             sorted(suffixes),
         )
     return parts
+
+
+def _read_namesakes(
+    paths: list[Path], name: str, context: Context
+) -> tuple[list[Part], dict[Path, InputError]]:
+    """The parts in files of one name, and why the other files could not be read."""
+    readings, faults = [], {}
+    for path in paths:
+        own = replace(context, notes={})  # nothing is reported of a copy that is not used
+        try:
+            readings.append((read_part(path, name, own), own))
+        except InputError as error:
+            faults[path] = error
+    readings = _without_copies(readings, context)
+    for _, own in readings:
+        for message, places in own.notes.items():
+            context.note(message, places)
+    return [part for part, _ in readings], faults
 
 
 def _without_copies(

@@ -42,7 +42,7 @@ def parse(text: str, kind: str, path: Path, context: Context) -> list[Speech]:
         )
     speech = [line for lines in said for line in lines]
     if not any(line.speaker for line in speech):
-        speech = with_speakers(speech, sum(map(bool, said)), context)
+        speech = with_speakers(speech, sum(map(bool, said)), str(path), context)
     return [part for line in speech for part in split_cue(line)]
 
 

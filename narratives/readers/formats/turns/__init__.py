@@ -48,10 +48,21 @@ def read_turns(lines: Sequence[Speech], source: str, context: Context) -> list[S
     return speech
 
 
-def with_speakers(lines: Sequence[Speech], cues: int, context: Context) -> list[Speech]:
+def with_speakers(
+    lines: Sequence[Speech], cues: int, source: str, context: Context
+) -> list[Speech]:
     """Move speakers' names out of the lines of so many captions, which have their own times."""
     headers = [read_label(line.text) for line in lines]
-    return _speech(lines, headers, find_speakers(headers, context, cues), context)
+    speakers = find_speakers(headers, context, cues)
+    pairs = zip(lines, headers, strict=True)
+    named = {line.start for line, header in pairs if header.name.casefold() in speakers}
+    if len(speakers) > 1 and 5 * len(named) >= 4 * cues:
+        context.note(
+            "Nearly every caption names its speaker. Those that do not ({n}) were given to the "
+            "speaker before: {some}.",
+            [f"{line.start:g} s in {source}" for line in lines if line.start not in named],
+        )
+    return _speech(lines, headers, speakers, context)
 
 
 def is_header(line: str) -> bool:

@@ -11,6 +11,7 @@ from narratives.readers.formats.turns.margins import is_speech
 from narratives.readers.formats.turns.stamps import closing_stamp
 from narratives.readers.formats.turns.words import (
     ANSWER,
+    DATE,
     is_full_name,
     is_heading,
     is_role,
@@ -26,9 +27,12 @@ _SOAP = {"s", "o", "a", "p"}
 def find_speakers(headers: Sequence[Header], context: Context, cues: int = 0) -> set[str]:
     """The speakers' names, case-folded. `cues` is their number, if the lines are captions."""
     asked = (context.options.only_speaker or "").strip().casefold()
+    vouched = _vouched(headers, cues)
     places: dict[str, list[int]] = defaultdict(list)
     for place, header in enumerate(headers):
-        if header.name and (may_be_name(header.name) or header.name.casefold() == asked):
+        if header.name and (
+            may_be_name(header.name) or header.name.casefold() == asked or place in vouched
+        ):
             places[header.name.casefold()].append(place)
     if places.keys() >= _SOAP:
         places = {name: found for name, found in places.items() if name not in _SOAP - {asked}}
@@ -86,6 +90,20 @@ def find_speakers(headers: Sequence[Header], context: Context, cues: int = 0) ->
             ],
         )
     return speakers
+
+
+def _vouched(headers: Sequence[Header], cues: int) -> set[int]:
+    """Odd names, such as "Kim at home", that stand where a meeting's other turns have a name."""
+    if cues:
+        slots = [n for n, header in enumerate(headers) if header.mark is Mark.COLON]
+    else:
+        slots = [
+            n for n, header in enumerate(headers) if header.mark is Mark.TIME and not header.text
+        ]
+    odd = [n for n in slots if not may_be_name(headers[n].name)]
+    if 3 * (len(slots) - len(odd)) < 2 * (cues or len(slots)):
+        return set()
+    return {n for n in odd if not is_heading(headers[n].name) and not DATE.search(headers[n].name)}
 
 
 def _timed(lines: dict[str, list[Header]]) -> set[str]:

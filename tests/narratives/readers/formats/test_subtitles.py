@@ -74,3 +74,10 @@ def test_giving_unnamed_speech_to_the_only_voice_is_reported(read):
         assert set(read(srt("<v Ann>a plaque", "it itches"), "n1.srt").segments["speaker"]) == {
             "Ann"
         }
+
+
+def test_a_caption_that_alone_has_no_name_is_reported(read):
+    cues = ["Ann: A plaque.", "Bo: Oh.", "It itches.", "Ann: Where?", "Bo: Here."]
+    with pytest.warns(InputWarning) as caught:
+        read(srt(*cues), "n1.srt")
+    assert "the speaker before: 4 s in" in str(caught[0].message)

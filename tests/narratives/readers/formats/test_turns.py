@@ -109,6 +109,7 @@ def test_every_layout_gives_the_same_turns_with_or_without_a_title_and_footer(la
         *("Kim Poe (she/her)", "Kim Poe | Ward 4", "15550100", "+1 555 0100", "Kim's iPhone"),
         *("Poe, Kim (Dermatology)", "Dr. Kim Poe, MD", "kim poe", "kim.poe@example.org", "P07"),
         *("[External] Kim Poe", "Jos\u00e9 de la Cruz", "\u738b\u82b3", "So Young", "April Case"),
+        *("Kim and Bo", "kim at home"),
         *("Kim Poe - Ward 4", "Kim Poe Jr.", "Ward 4", "Kim (Host: Ward 4)"),
     ],
 )

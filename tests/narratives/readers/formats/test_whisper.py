@@ -133,6 +133,15 @@ def test_of_one_recordings_files_the_one_with_word_times_is_read(write, tmp_path
     assert "settings.json" in others
 
 
+def test_a_broken_copy_is_passed_over_and_a_broken_original_is_not(write, tmp_path):
+    write('{"segments": [', "a.json")
+    with pytest.raises(InputError, match="cut short"):
+        read_corpus(tmp_path)
+    write(TEXT, "a.txt")
+    with pytest.warns(InputWarning, match=r"another of the same name: a\.json"):
+        assert len(read_corpus(tmp_path)) == 1
+
+
 def test_different_narratives_with_one_name_are_refused(write, tmp_path):
     write("A plaque of psoriasis.", "a.txt")
     write(json.dumps({"segments": [SEGMENT]}), "a.json")
