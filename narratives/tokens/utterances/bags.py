@@ -17,6 +17,7 @@ NUMBER = "#"
 FEWEST_CASES = 3
 _SPREAD_POWER, _SPEAKER_PENALTY = 3, 0.7
 _UTTERANCES_A_WORD, _FEWEST_WORDS = 4, 100  # of the vocabulary
+_WHOLE = 3.5  # From this evidence on, a word may count as more than one observation.
 _SHORTEST_REPEAT = 6  # words; shorter utterances recur without being copied
 _WORD = re.compile(
     r"\d+(?:[.,:/-]\d+)*|[?\u061f\uff1f]|[^\s\d\W_](?:[^\s!-&(-,./:-@[-`{-~]*[^\W_])?"
@@ -75,9 +76,10 @@ def repeat_weights(said: Sequence[Said]) -> list[float]:
 def bag_of(
     text: str, weights: Mapping[str, float], evidence: float, factor: float = 1.0
 ) -> dict[str, float]:
-    """The known terms, whose weights of W in all are scaled down to `evidence` x sqrt(W)."""
+    """The known terms, whose weights of W in all are scaled to at most `evidence` x sqrt(W)."""
     bag = {term: weights[term] for term in terms_of(text) if weights.get(term)}
-    factor *= min(1.0, evidence / sum(bag.values()) ** 0.5) if bag else 1
+    most = max(1.0, evidence / _WHOLE)
+    factor *= min(most, evidence / sum(bag.values()) ** 0.5) if bag else 1
     return {term: weight * factor for term, weight in bag.items()}
 
 
@@ -94,6 +96,8 @@ def _spread(uses: pd.DataFrame, n_cases: pd.Series) -> pd.Series:
 def _leaning(uses: pd.DataFrame) -> pd.Series:
     """The divergence in nats of a term's speakers from everyone's, less its bias in few uses."""
     known = uses[uses["speaker"] != ""]
+    if known.empty:
+        return pd.Series(dtype=float)
     counts = known.groupby(["term", "speaker"]).size().rename("n").reset_index()
     totals = counts.groupby("term")["n"].transform("sum")
     expected = totals * counts["speaker"].map(known["speaker"].value_counts(normalize=True))

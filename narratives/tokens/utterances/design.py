@@ -6,7 +6,7 @@ short trial fits find the least weight at which the level of detail is reached.
 """
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
@@ -24,8 +24,9 @@ from narratives.tokens.utterances.bags import (
 )
 from narratives.tokens.utterances.embedding import Projection, find_projection
 
-EVIDENCE = (1.1, 1.3, 1.5, 1.75, 2.0, 2.4, 3.0, 5.0)
-VARIETY = {"coarse": 3.5, "medium": 6.0, "fine": 10.0}  # in patterns of equal size
+# By level of detail: the least evidence, and the variety to reach in patterns of equal size.
+LEVELS = {"coarse": (1.0, 3.0), "medium": (1.5, 5.0), "fine": (2.0, 9.0)}
+MOST_EVIDENCE, _TRIALS = 5.0, 3
 EMBEDDING_WEIGHT = 0.25  # on the log density, at an evidence of 2
 _TRIAL: dict[str, Any] = {
     "n_chains": 1,
@@ -45,7 +46,7 @@ class Encoder(NamedTuple):
 
     @property
     def embedding_weight(self) -> float:
-        return min(EMBEDDING_WEIGHT * self.evidence / 2, 1.0)
+        return min(EMBEDDING_WEIGHT * self.evidence / 2, 0.4)
 
     def steps(self, said: Iterable[Said], factors: Iterable[float] = repeat(1.0)) -> list[Any]:
         """A bag for each utterance, or with embeddings a pair of a bag and a vector."""
@@ -88,12 +89,19 @@ def design_for(sequences: Sequence[Sequence[Said]], detail: str) -> Design:
         parted = [list(islice(steps, len(sequence))) for sequence in sequences]
         return Design(parted, _arguments(encoder), encoder.to_record())
 
-    low, high = 0, len(EVIDENCE) - 1
-    while low < high:
-        middle = (low + high) // 2
-        enough = _variety(at(EVIDENCE[middle])) >= VARIETY[detail]
-        low, high = (low, middle) if enough else (middle + 1, high)
-    return at(EVIDENCE[low])
+    return at(_evidence_for(detail, lambda evidence: _variety(at(evidence))))
+
+
+def _evidence_for(detail: str, variety_at: Callable[[float], float]) -> float:
+    """Bisect on a log scale, then interpolate between the two nearest trials."""
+    (low, wanted), high, found = LEVELS[detail], MOST_EVIDENCE, {}
+    for _ in range(_TRIALS):
+        middle = (low * high) ** 0.5
+        found[middle] = variety_at(middle)
+        low, high = (low, middle) if found[middle] >= wanted else (middle, high)
+    if low in found and high in found:
+        return round(float(np.interp(wanted, [found[low], found[high]], [low, high])), 2)
+    return high if low in found else low
 
 
 def _arguments(encoder: Encoder) -> dict[str, Any]:

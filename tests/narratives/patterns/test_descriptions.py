@@ -90,7 +90,8 @@ def test_each_token_is_found_again_in_its_transcript():
     study = studies.small()
     found = transcripts(study.corpus, study.tokens, study.corpus.narratives.index)
     wordings = [each.text[start:stop] for each in found for start, stop in each.spans]
-    assert wordings == study.tokens["text"].tolist()
+    denied = np.where(study.tokens["negated"], "no ", "")
+    assert wordings == (denied + study.tokens["text"]).tolist()
 
 
 def test_findings_single_out_only_stable_patterns(monkeypatch):
