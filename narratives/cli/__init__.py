@@ -38,12 +38,12 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
 )
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run one command. Returns 0, 2 for a user's mistake, or 130 after Ctrl-C."""
+def make_app() -> App:
+    """The parser of every command. The manual's reference is made from it too."""
     app = App(
         name="narratives",
         help="Find the recurring patterns in physicians' spoken reasoning.",
-        help_format="plaintext",
+        help_format="markdown",  # Plain text would keep the line breaks of the docstrings.
         version=__version__,
         default_parameter=Parameter(negative=()),
         result_action="return_value",
@@ -51,6 +51,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     for place, command in enumerate(_COMMANDS):
         app.command(command, sort_key=place)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command. Returns 0, 2 for a user's mistake, or 130 after Ctrl-C.
+
+    Examples:
+        >>> main(["compare", "no-such-folder", "--by", "correct"])
+        2
+    """
+    app = make_app()
     try:
         with warnings.catch_warnings(), options_spelt(as_flag), told_to(_show_note):
             warnings.showwarning = _show_warning

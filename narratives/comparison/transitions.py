@@ -54,6 +54,12 @@ class Comparison:
         examples: Passages for the strongest significant transitions, from the group that makes
             the move more often: `from`, `to`, `group`, `id`, `position` and `passage`.
         method: What was permuted, and what was allowed for.
+
+    Examples:
+        >>> from narratives.study import fit
+        >>> study = fit("examples/narratives.csv", chains=1, warmup=50, draws=10)
+        >>> list(study.compare("correct", permutations=999).significant)[:5]
+        ['from', 'to', 'low', 'high', 'p_adjusted']
     """
 
     groups: Groups

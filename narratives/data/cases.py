@@ -11,6 +11,10 @@ class Case:
     Attributes:
         name: As in the column `case` of `Corpus.narratives`.
         image: The file of its image, if it has one. Results keep the path, and not the image.
+
+    Examples:
+        >>> Case("C01", image=Path("images/C01.jpg")).name
+        'C01'
     """
 
     name: str

@@ -30,6 +30,12 @@ class Corpus:
             next segment, as it does between timed tokens. An empty narrative has no segments.
             Any further column is one of the input's that varies within a narrative, as text.
         images: The image file of each case that has one; see `cases` and `with_cases`.
+
+    Examples:
+        >>> from narratives import read_corpus
+        >>> read_corpus("examples/narratives.csv").save("corpus.json")
+        >>> Corpus.load("corpus.json").narratives["case"].nunique()
+        8
     """
 
     narratives: pd.DataFrame

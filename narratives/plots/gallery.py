@@ -42,6 +42,11 @@ class Plots:
 
     A pattern is given by its number or its name. `patterns` chooses some; by default a figure has
     the 48 largest.
+
+    Examples:
+        >>> from narratives.study import fit
+        >>> study = fit("examples/narratives.csv", chains=1, warmup=50, draws=10)
+        >>> study.plot.positions().savefig("positions.pdf")
     """
 
     def __init__(self, results: Results) -> None:

@@ -26,6 +26,10 @@ def read_corpus(path: str | PathLike[str] | pd.DataFrame, **options: Any) -> Cor
     Raises:
         InputError: The input is faulty or can be read in two ways. Whatever is left out or
             changed without stopping the work is reported as an `InputWarning`.
+
+    Examples:
+        >>> list(read_corpus("examples/narratives.csv").narratives)
+        ['case', 'speaker', 'correct', 'confidence']
     """
     # Imported late, so that the command's help does not wait for pandas.
     from narratives.readers.pipeline import read

@@ -39,6 +39,12 @@ class Study(Results):
         learnt: For utterances, the words' weights and the evidence that the fit chose.
         software: The versions that made the fit.
         comparisons: What `compare` found, by column.
+
+    Examples:
+        >>> from narratives.study import fit
+        >>> study = fit("examples/narratives.csv", chains=1, warmup=50, draws=10)
+        >>> study.rename({0: "Describing"}).patterns["name"][0]
+        'Describing'
     """
 
     comparisons: dict[str, Comparison] = field(default_factory=dict)

@@ -49,6 +49,10 @@ def simulate_study(rng: Generator, n_physicians: int = 16, n_images: int = 48) -
 
     `correctness` goes from 0 to 3, `correct` is 1 where that is at least 2, and `confidence` goes
     from 0 to 100.
+
+    Examples:
+        >>> simulate_study(np.random.default_rng(0), n_physicians=2, n_images=2)["id"].tolist()
+        ['P01_I01', 'P01_I02', 'P02_I01', 'P02_I02']
     """
     images = [_image(number, rng) for number in range(n_images)]
     rows = []

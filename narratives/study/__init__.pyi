@@ -2,9 +2,11 @@ from .agreement_command import Agreement as Agreement
 from .agreement_command import agreement as agreement
 from .classify_command import Classification as Classification
 from .classify_command import classify as classify
+from .compare_command import Comparison as Comparison
 from .compare_command import compare as compare
 from .concepts_command import concepts as concepts
 from .demo_command import demo as demo
+from .fit_command import Plots as Plots
 from .fit_command import Study as Study
 from .fit_command import fit as fit
 from .match_command import match as match

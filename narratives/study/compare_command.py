@@ -23,7 +23,10 @@ def compare(
     `figures` is "pdf", "svg" or "png", to write the report's figures as files too.
 
     Examples:
-        >>> compare("results/study", "correct").significant  # doctest: +SKIP
+        >>> from narratives.study import fit
+        >>> study = fit("examples/narratives.csv", "results/study", chains=1, warmup=50, draws=10)
+        >>> compare("results/study", "correct").groups.names
+        ('0', '1')
     """
     check_format(figures)
     results = fit_folder(folder)

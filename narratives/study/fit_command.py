@@ -11,6 +11,7 @@ from narratives.options.keywords import with_keywords
 from narratives.patterns.findings import doubts
 from narratives.patterns.model import design_of, make_model
 from narratives.patterns.refusals import refusals_as_input_errors
+from narratives.plots.gallery import Plots as Plots
 from narratives.plots.style import check_format
 from narratives.results.resuming import earlier_fit, is_finished, sample_in
 from narratives.results.study import Study

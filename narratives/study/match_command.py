@@ -16,7 +16,10 @@ def match(first: File | Study, second: File | Study, *, threshold: float = 0.5) 
         threshold: The least similarity, from 0 to 1, at which two patterns count as shared.
 
     Examples:
-        >>> match("results/experts", "results/residents").query("shared")  # doctest: +SKIP
+        >>> from narratives.study import fit
+        >>> study = fit("examples/narratives.csv", chains=1, warmup=50, draws=10)
+        >>> match(study, study)["similarity"].round(2).unique().tolist()
+        [1.0]
     """
     one, other = (s if isinstance(s, Study) else Study.load(s) for s in (first, second))
     return match_patterns(one, other, threshold)

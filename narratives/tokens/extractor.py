@@ -24,6 +24,10 @@ class ConceptExtractor(TransformerMixin, BaseEstimator):
 
     Attributes:
         tokenizer_: The `Tokenizer`, which holds the lexicons as they were at `fit`.
+
+    Examples:
+        >>> ConceptExtractor().fit_transform(["A, um, BCC. No scale."])
+        [['basal cell carcinoma', 'no scale']]
     """
 
     def __init__(
