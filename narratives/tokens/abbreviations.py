@@ -23,7 +23,7 @@ def follow_abbreviations(words: list[Word], matches: list[Match]) -> list[Match]
     places = [
         place
         for place, word in enumerate(words)
-        if word.text[1:] != word.form[1:] and looks_like_acronym(word.text)
+        if word.text != word.form and looks_like_acronym(word.text)
     ]
     if not places:
         return matches

@@ -42,7 +42,7 @@ def warn_of_language(named: str | None, samples: Iterable[list[str]]) -> None:
 def _guess(forms: list[str]) -> str | None:
     """The code of the language that some words are plainly in, "?" for another script, or None."""
     forms = [form for form in forms if form[0].isalpha()]
-    english = sum(form in FUNCTION_WORDS for form in forms)
+    english = sum(map(FUNCTION_WORDS.__contains__, forms))
     if english >= _SURELY_ENGLISH * len(forms) and len({*forms} & FUNCTION_WORDS) != 1:
         return None
     counts = Counter(form for form in forms if len(form) > 1 or not form.isascii())

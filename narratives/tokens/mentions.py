@@ -59,7 +59,7 @@ def _span(
 
 def coverage(words: list[Word], matches: list[Match], grammar: frozenset[str]) -> tuple[int, int]:
     """How many content words lie inside a match, and how many there are. `grammar` has the rest."""
-    content = [_is_content(word, grammar) for word in words]
+    content = _are_content(words, grammar)
     return sum(sum(content[start:stop]) for start, stop, _ in matches), sum(content)
 
 
@@ -100,7 +100,7 @@ def unmatched_terms(
 def _unmatched_spans(
     words: list[Word], matches: list[Match], grammar: frozenset[str]
 ) -> Iterator[tuple[int, int]]:
-    free = [_is_content(word, grammar) for word in words]
+    free = _are_content(words, grammar)
     for start, stop, _ in matches:
         free[start:stop] = [False] * (stop - start)
     for start in range(len(words)):
@@ -110,5 +110,5 @@ def _unmatched_spans(
             yield start, last + 1
 
 
-def _is_content(word: Word, grammar: frozenset[str]) -> bool:
-    return word.form not in grammar and not word.form[0].isdigit()
+def _are_content(words: list[Word], grammar: frozenset[str]) -> list[bool]:
+    return [word.form not in grammar and not word.form[0].isdigit() for word in words]

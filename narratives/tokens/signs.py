@@ -24,7 +24,7 @@ _ITEM = re.compile(
 _ONLY_ITEMS = re.compile(rf"(?:(?:[^\W\d]+ ){{0,2}}[^\W\d]{{4,}} ?{_MINUS}(?:[,;.]\s*|\n|$)){{2,}}")
 _LEADING = re.compile(rf"(?<=[,:;] ){_MINUS}(?= ?[^\W\d]{{3}})(?!ve\b)")
 _STRETCH = re.compile(r"[^,;.:\n]+")
-_ANY = re.compile(rf"{_MINUS}(?:\W|$|[vV][eE]\b)|(?<!\w){_MINUS}")
+_ANY = re.compile(rf"{_MINUS}(?:\W|$|[vV][eE]\b|(?<!\w.))")
 
 
 def has_plus(text: str) -> bool:
@@ -38,7 +38,9 @@ def mark_signs(text: str, among_signs: bool) -> str:
         return text
     if _BRACKETED.search(text):
         text = _STRETCH.sub(_mark_brackets, text)
-    text = _VE.sub(NEGATIVE, _ANSWER.sub(lambda sign: AFTER.ljust(len(sign[0])), text))
+    if ":" in text or "=" in text or "\t" in text:
+        text = _ANSWER.sub(lambda sign: AFTER.ljust(len(sign[0])), text)
+    text = _VE.sub(NEGATIVE, text)
     if among_signs or _ONLY_ITEMS.fullmatch(text):
         text = _ITEM.sub(lambda item: item[0][:-1] + AFTER, text)
     return _LEADING.sub(BEFORE, text) if among_signs and re.search(r"[,:;] \+ ?\w", text) else text

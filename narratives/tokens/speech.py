@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from narratives.tokens import signs
@@ -34,6 +34,9 @@ class Word(NamedTuple):
     def span(self) -> tuple[int, int]:
         return self.begin, self.stop
 
+
+# Twice as fast as calling the class, for what is done once a word.
+_word = partial(tuple.__new__, Word)
 
 # A row of `Corpus.segments`: its number, text, speaker and whether it ends a sentence.
 Segment = tuple[int, str, str, bool]
@@ -101,9 +104,9 @@ def spoken_words(segments: Iterable[Segment], language: Language = ENGLISH) -> l
         pieces = (_short_pieces if len(text) < 30 else _pieces)(text, language, among_signs)
         if pieces and who != speaker:
             gap, speaker = TURN, who
-        for kind, form, spelling, begin, stop in pieces:
+        for (kind, form, spelling), (begin, stop) in pieces:
             if kind >= 0:
-                gap, marks = max(gap, kind), marks[-_LONGEST_MARKS:] + spelling
+                gap, marks = kind if kind > gap else gap, marks[-_LONGEST_MARKS:] + spelling
             elif kind == _SIGN:
                 if spelling == signs.BEFORE:
                     sign = spelling
@@ -120,7 +123,7 @@ def spoken_words(segments: Iterable[Segment], language: Language = ENGLISH) -> l
                     earlier = words[-2].text if len(words) > 1 else ""
                     if language.shortens(earlier, words[-1].text, spelling):
                         gap = SPACE
-                words.append(Word(form, spelling, gap, row, begin, stop, marks, sign))
+                words.append(_word((form, spelling, gap, row, begin, stop, marks, sign)))
                 gap, marks, sign, hesitated = SPACE, "", "", False
             else:
                 hesitated = True
@@ -138,16 +141,17 @@ def untagged(text: str) -> str:
 
 def _pieces(
     text: str, language: Language, among_signs: bool
-) -> list[tuple[int, str, str, int, int]]:
+) -> list[tuple[tuple[int, str, str], tuple[int, int]]]:
     """What `_classify` says of each piece, and where in `text` it begins and stops."""
-    places: Sequence[int] = range(len(text) + 1)
+    places = None
     if not text.isascii():
         text, places = _respelt(text)
     text = language.without_elisions(signs.mark_signs(text, among_signs))
-    return [
-        (*_classify(piece[0], language), places[piece.start()], places[piece.end()])
-        for piece in _PIECE.finditer(untagged(text))
-    ]
+    found = _PIECE.finditer(untagged(text))
+    pieces = [(_classify(piece[0], language), piece.span()) for piece in found]
+    if places is None:
+        return pieces
+    return [(what, (places[begin], places[stop])) for what, (begin, stop) in pieces]
 
 
 def _respelt(text: str) -> tuple[str, Sequence[int]]:

@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from narratives.agreement.terms import count_terms
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError, InputWarning
-from narratives.messages import option, some
+from narratives.messages import option, some, told_to
 from narratives.readers import read_corpus
 from narratives.tokens import Tokenizer
 from narratives.topics.matrices import Array, filled_rows
@@ -68,7 +68,7 @@ def seed_terms(sets: list[list[str]], tokens: pd.DataFrame, reader: Tokenizer) -
     """Each set as the tokens of the corpus that its words stand for, such as a synonym's."""
     used = {token.casefold(): token for token in tokens["token"].unique()}
     words = list(dict.fromkeys(word for words in sets for word in words))
-    with warnings.catch_warnings(action="ignore", category=InputWarning):
+    with warnings.catch_warnings(action="ignore", category=InputWarning), told_to(str):
         read = reader.tokenize(read_corpus(pd.DataFrame({"id": range(len(words)), "text": words})))
     meant = {word: read.loc[read["id"] == str(n), "token"].tolist() for n, word in enumerate(words)}
     meant |= {word: [word] for word in words if word.casefold() in used}

@@ -41,17 +41,17 @@ def assertions(words: list[Word], matches: list[Match], language: Language = ENG
         return Assertions({}, {})
     passage = Passage(words, matches)
     denials = _english(passage) if language is ENGLISH else _other(passage, language.code)
-    cue_of = {match: cue for cue, denied in denials for match in denied}
-    starts = {match.start for match in cue_of}
+    cue_of = {match.start: cue for cue, denied in denials for match in denied}
+    found = [passage.at[start] for start in cue_of]
     # "No chest pain" denies the pain and not the chest, like "no pain in the chest", and "no red
     # skin" denies the redness.
-    described = {stop for _, stop, entry in cue_of if entry.unit in ("PRI", "SEC")}
+    described = {stop for _, stop, entry in found if entry.unit in ("PRI", "SEC")}
     negated = {
-        start: cue
-        for (start, stop, entry), cue in cue_of.items()
+        start: cue_of[start]
+        for start, stop, entry in found
         if entry.unit != "LOC"
         or not (
-            (stop in starts and passage.gaps[stop] <= SPACE)
+            (stop in cue_of and passage.gaps[stop] <= SPACE)
             or (start in described and passage.gaps[start] <= SPACE)
         )
     }

@@ -59,6 +59,12 @@ _FIRST_WORDS = (_KINS | _PAST_ADJECTIVES) | word_set(
     may might could any do did have are is history hx h s status pmh pmhx used previously year years
     month months decade decades last"""
 )
+_NEXT_WORDS = {
+    "in": word_set("case the childhood") | {str(year) for year in range(1900, 2100)},
+    "as": word_set("needed a"),
+    "look": word_set("out"),
+    **dict.fromkeys(["do", "did", "have", "are", "is"], word_set("you there")),
+}
 _SUBJECTS = word_set("i he she we they you patient i'm he's she's i've i'll we'll")
 _ENDS = word_set(
     """but however although though whereas because so then now currently today presents presented
@@ -72,6 +78,8 @@ def contexts(passage: Passage) -> dict[int, str]:
     """The context of each match that has one, by its `start`."""
     found: dict[str, list[Match]] = {PAST: [], HYPOTHETICAL: [], RELATIVE: []}
     for place in passage.places_of(_FIRST_WORDS):
+        if not _may_be_cue(passage, place):
+            continue
         for context, matches in _marked_by(passage, place):
             found[context] += matches
     # A relative's past illness is above all a relative's.
@@ -81,6 +89,12 @@ def contexts(passage: Passage) -> dict[int, str]:
         for match in matches
         if match.entry.unit not in _UNMARKED
     }
+
+
+def _may_be_cue(passage: Passage, place: int) -> bool:
+    """A quick look at the next word, which spares the patterns most everyday words."""
+    following = _NEXT_WORDS.get(passage.forms[place])
+    return following is None or passage.forms[place + 1] in following
 
 
 def _marked_by(passage: Passage, place: int) -> Iterator[tuple[str, list[Match]]]:

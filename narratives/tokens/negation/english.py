@@ -14,6 +14,8 @@ from narratives.tokens.negation.verbs import denied_by_verb
 from narratives.tokens.speech import CLAUSE, COMMA, HESITATION, HYPHEN, SPACE
 
 _AFTER_FREE = grammar.ADVERBS | word_set("for since at and today on after with x")
+_NOT_OBJECTS = grammar.NOT_NOUNS | _AFTER_FREE
+_OUTCOMES = cues.RULING | cues.ENDED | {"went"}
 _BETWEEN = grammar.AUXILIARIES | word_set("did does do could came back returned tested remained")
 _ELSEWHERE = word_set("to down up on for from by into red")  # "The rash has gone up the arm"
 _ASIDES = word_set("however though also specifically")  # "She denies, however, any fever"
@@ -31,7 +33,7 @@ def denied_by(passage: Passage, place: int) -> list[Match]:
     if form == "non":
         after = passage.at.get(place + 1)
         return [after] if after and not term and passage.gaps[place + 1] <= HESITATION else []
-    if form in cues.RULING | cues.ENDED | {"went"} and not _is_settled(passage, place, before):
+    if form in _OUTCOMES and not _is_settled(passage, place, before):
         return []
     if term and term.entry.unit not in ("CONF", "DIF"):
         # The term holds the cue, as "no hair loss" might: it stands as it is, but opens a list.
@@ -142,7 +144,7 @@ def _backward(passage: Passage, place: int) -> list[Match]:
     while stop > place - 6 and forms[stop - 1] in _BETWEEN and gaps[stop] <= HESITATION:
         stop -= 1
     has_object = gaps[end] <= SPACE and (
-        forms[end] in grammar.DETERMINERS or forms[end] not in grammar.NOT_NOUNS | _AFTER_FREE
+        forms[end] in grammar.DETERMINERS or forms[end] not in _NOT_OBJECTS
     )
     if form in cues.ENDED:  # "resolved 3 days later"
         has_object = has_object and (forms[end] in grammar.DETERMINERS or end in passage.at)

@@ -28,6 +28,7 @@ _ONWARD = re.compile(
     )
 )
 _LONGEST_TAIL = 14
+_ONLY_REPORTING = grammar.COPULAS | grammar.SEEN | {"has", "have"}
 OR, AND, PAUSE, LISTED = "or", "and", "pause", ","
 # How far a cue is trusted to go on past a bare comma: "is not", "no" and "denies".
 NEVER, USUALLY, ALWAYS = range(3)
@@ -218,7 +219,7 @@ def _tail(passage: Passage, start: int, after_bracket: bool) -> tuple[list[Match
         if form in grammar.TURNING_WORDS:
             break
         if form in grammar.VERBS or form in grammar.SEEN:
-            if form not in grammar.COPULAS | grammar.SEEN | {"has", "have"}:
+            if form not in _ONLY_REPORTING:
                 return [], verb or form, place
             verb = verb or form
         elif place == start:

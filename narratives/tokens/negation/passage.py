@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from narratives.tokens.matching import Match
-from narratives.tokens.speech import CLAUSE, COMMA, HESITATION, SENTENCE, SLASH, SPACE, TURN, Word
+from narratives.tokens.speech import CLAUSE, COMMA, HESITATION, SENTENCE, SLASH, TURN, Word
 
 # Words that a pattern may look at, before or after a cue.
 WINDOW = 16
@@ -30,7 +30,7 @@ class Passage:
     """
 
     def __init__(self, words: list[Word], matches: list[Match]) -> None:
-        self.words = [*words, _END, _END, _END]
+        self.words = [*words, _END, _END, _END, _END]
         self.forms = [word.form for word in self.words]
         self.gaps = [word.gap for word in self.words]
         self.at = {place: match for match in matches for place in range(match.start, match.stop)}
@@ -53,8 +53,8 @@ class Passage:
 
     def text_from(self, place: int, widest: int = HESITATION) -> str:
         """The words from `place` to the next wider gap, each followed by a space."""
-        stop = place + 1
-        while stop < place + WINDOW and self.forms[stop] and self._is_tied(stop, widest):
+        gaps, stop, limit = self.gaps, place + 1, place + WINDOW
+        while stop < limit and (gaps[stop] <= widest or self._is_shorthand(stop)):
             stop += 1
         return " ".join(self.forms[place:stop]) + " "
 
@@ -63,7 +63,7 @@ class Passage:
         start = place
         while start > max(place - WINDOW, 0) and self.gaps[start] <= widest:
             start -= 1
-        return "".join([f"{form} " for form in self.forms[start:place]])
+        return " ".join(self.forms[start:place]) + " " * (start < place)
 
     def rest_of_sentence(self, place: int) -> Iterator[int]:
         """The places from `place` on, within reach. Without punctuation, that is a few words."""
@@ -91,8 +91,7 @@ class Passage:
         """Whether one of some marks, and no end of a sentence, comes before a word."""
         return self.gaps[place] <= CLAUSE and any(mark in self.marks(place) for mark in marks)
 
-    def _is_tied(self, place: int, widest: int) -> bool:
-        gap = self.gaps[place]
-        # The slash in w/o, h/o and s/p parts nothing.
-        is_shorthand = gap == SLASH and len(self.forms[place - 1]) == len(self.forms[place]) == 1
-        return gap <= max(widest, SPACE) or is_shorthand
+    def _is_shorthand(self, place: int) -> bool:
+        """The slash in w/o, h/o and s/p parts nothing."""
+        forms = self.forms
+        return self.gaps[place] == SLASH and len(forms[place - 1]) == len(forms[place]) == 1
