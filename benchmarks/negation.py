@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from narratives import read_corpus
+from narratives.readers import read_corpus
 from narratives.tokens import Tokenizer
 
 LABELS = Path(__file__).with_name("negation_labels.csv")

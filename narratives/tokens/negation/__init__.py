@@ -8,7 +8,7 @@ from narratives.tokens.english import word_set
 from narratives.tokens.languages import ENGLISH, Language
 from narratives.tokens.matching import Match
 from narratives.tokens.negation import cues, other_languages
-from narratives.tokens.negation.answers import answers
+from narratives.tokens.negation.answers import answers, label_end
 from narratives.tokens.negation.context import contexts
 from narratives.tokens.negation.english import denied_by
 from narratives.tokens.negation.passage import Passage
@@ -61,7 +61,8 @@ def assertions(words: list[Word], matches: list[Match], language: Language = ENG
 def _english(passage: Passage) -> Iterator[tuple[int, list[Match]]]:
     answered = set(answers(passage, _NO, _YES))
     for place in answered:
-        label = subject_before(passage, place, is_plural=passage.has_mark(place, ":?"))
+        stop = label_end(passage, place)
+        label = subject_before(passage, stop, is_plural=passage.has_mark(stop, ":?"))
         # "Skin: negative" finds nothing wrong with the skin, which is still there.
         is_normal = passage.forms[place].startswith("neg")
         yield place, [match for match in label if not (is_normal and match.entry.unit == "LOC")]

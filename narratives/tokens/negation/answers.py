@@ -5,20 +5,28 @@ from narratives.tokens.speech import CLAUSE, COMMA, SENTENCE, SPACE, TURN
 
 _LONGEST_LABEL = 4
 # What may be added to an answer: "none known".
-_ASIDES = frozenset({"known", "noted", "reported", "seen", "today", "currently", "recently"})
+_ASIDES = frozenset(
+    {"known", "noted", "reported", "seen", "today", "currently", "recently", "use", "any"}
+)
 
 
 def answers(passage: Passage, no: frozenset[str], yes: frozenset[str]) -> list[int]:
     """The places of the words of `no` that answer the label before them."""
-    found: set[int] = set()
+    found, every = set[int](), yes | no
     # Backwards, since on a single line an answer is known by the one that follows it.
     for place in reversed(passage.places_of(no)):
-        if place in passage.at or not _follows_label(passage, place, yes | no):
+        if place in passage.at or not _follows_label(passage, label_end(passage, place), every):
             continue
         end = place + 1 + (passage.forms[place + 1] in _ASIDES and passage.gaps[place + 1] <= SPACE)
         if _is_whole(passage, end) or _next_is_answered(passage, end, found, yes):
             found.add(place)
     return sorted(found)
+
+
+def label_end(passage: Passage, place: int) -> int:
+    """Where the label of an answer ends, also in "Tobacco: patient denies"."""
+    has_subject = passage.forms[place - 1] in ("patient", "pt") and passage.gaps[place] == SPACE
+    return place - (has_subject and passage.gaps[place - 1] == CLAUSE)
 
 
 def _follows_label(passage: Passage, place: int, every: frozenset[str]) -> bool:

@@ -14,6 +14,7 @@ from narratives.tokens.negation.passage import any_of
 _DEGREE = any_of(
     """really, very, particularly, especially, actually, currently, overly, terribly, too, at all,
     all that, even, also, yet, ever, significantly, visibly, noticeably, truly, usually, typically,
+    at any (?:time|point),
     generally, normally, recently, previously, otherwise, clinically, grossly, acutely, actively,
     obviously, clearly, definitely, definitively, convincingly, presently, since, now, quite, so,
     subsequently, specifically, personally, regularly, appreciably, frankly, overtly, however,
@@ -37,7 +38,8 @@ _SHOWS = any_of(
 _RESEMBLES = any_of(
     """(?:look|seem|appear|sound|feel)(?:s|ed|ing)? (?:like|to be|to have|to show),
     (?:look|seem|appear|sound)(?:s|ed|ing)?, resembles?, fits? with, fits?,
-    (?:consistent|compatible|associated|diagnosed|in keeping) with, aware of, positive for,
+    (?:consistent|compatible|associated|diagnosed|in keeping) with, aware of,
+    (?:positive|significant|remarkable|notable) for,
     (?:accompanied|preceded|followed|complicated|bothered|troubled) by,
     (?:typical|suggestive|characteristic|indicative|diagnostic|suspicious|concerning) (?:of|for),
     (?:known|found|noted|felt|thought|believed|shown|considered) to (?:have|be|represent),

@@ -80,6 +80,8 @@ def _forward(passage: Passage, place: int) -> list[Match]:
     if not cue or (term and term.entry.unit == "CONF"):
         return []
     form, start = passage.forms[place], place + cue[0].count(" ")
+    if form == "negative" and passage.forms[start] == "including" and passage.gaps[start] <= COMMA:
+        return denied_from(passage, start + 1 + (passage.forms[start + 1] == "for"))
     if _is_no_cue(passage, place, cue[0], start):
         return []
     if form in cues.LIST_CUES and passage.forms[start] in _ASIDES:

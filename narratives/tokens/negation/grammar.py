@@ -67,7 +67,7 @@ CLOSED_HEADS = word_set(
 # What these are "of" is there all the same: "no cause of the pain".
 OPAQUE_HEADS = CLOSED_HEADS | word_set(
     """change changes increase decrease reduction progression worsening exacerbation extension
-    enlargement growth spread cause causes source sources etiology aetiology explanation origin
+    enlargement spread cause causes source sources etiology aetiology explanation origin
     radiation control treatment complication complications recollection memory evaluation
     assessment examination exam review regression alteration site diminution aggravation sequelae
     sequela"""

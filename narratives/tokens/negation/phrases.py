@@ -11,7 +11,7 @@ from narratives.tokens.speech import COMMA, HESITATION, HYPHEN, SLASH, SPACE
 _LONGEST = 20
 # The items of a list are of one kind; any other unit is a finding.
 _KINDS = {"DX": "DX", "DIF": "DX", "REC": "REC", "LOC": "LOC", "CONF": "CONF"}
-_OPENERS = grammar.DETERMINERS | grammar.MODIFIERS
+_OPENERS = grammar.DETERMINERS | grammar.MODIFIERS | {"either", "having", "being"}
 _ONWARD_WORDS = frozenset(
     {"suggesting", "indicating", "including", "suggestive", "indicative", "namely", "specifically"}
 )
@@ -55,6 +55,8 @@ def noun_phrase(passage: Passage, start: int, is_noun: bool = True) -> Phrase:
         if carries := _carries(passage, stop):
             place += carries
             is_noun = True
+        elif is_adjective(forms[stop - 1]) and (closed := _after_bracket(passage, stop)):
+            place = closed  # "no significant (>50%) stenosis"
         elif not _goes_on(passage, stop, is_noun):
             break
     return phrase_of(passage, start, stop, matches)
@@ -63,12 +65,22 @@ def noun_phrase(passage: Passage, start: int, is_noun: bool = True) -> Phrase:
 def _after_openers(passage: Passage, place: int, at_start: bool) -> int:
     openers = _OPENERS if at_start else grammar.MODIFIERS
     for _ in range(4):
-        if passage.forms[place] not in openers or place in passage.at:
+        is_perfect = passage.forms[place - 1 : place + 1] == ["having", "had"]
+        if not (passage.forms[place] in openers or is_perfect) or place in passage.at:
             break
         if passage.gaps[place + 1] > HESITATION:
             break
         place += 1
     return place
+
+
+def _after_bracket(passage: Passage, place: int) -> int:
+    """The place after a short remark in brackets that opens at `place`, or 0."""
+    if passage.has_mark(place, "(") and place - 1 not in passage.at:
+        for stop in range(place + 1, place + 4):
+            if passage.marks(stop).strip() == ")":
+                return stop
+    return 0
 
 
 def _is_noun_word(passage: Passage, place: int, is_inside: bool) -> bool:

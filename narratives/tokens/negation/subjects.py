@@ -7,6 +7,8 @@ from narratives.tokens.negation.passage import WINDOW, Passage
 from narratives.tokens.speech import COMMA, HESITATION, HYPHEN, SLASH, SPACE
 
 _LONGEST = 40
+# The others also begin a clause: "as her pain has gone".
+_PLACING = grammar.PREPOSITIONS - {"as", "since", "after", "before"}
 
 
 def subject_before(passage: Passage, stop: int, is_plural: bool) -> list[Match]:
@@ -53,7 +55,7 @@ def _owner(passage: Passage, stop: int) -> tuple[list[Match], int]:
             if stop - start > _LONGEST:
                 break
         link = passage.forms[start - 1] if passage.gaps[start] <= HESITATION else ""
-        if link not in grammar.PREPOSITIONS:
+        if link not in _PLACING:
             break
         end = start - 1
         earlier = _run_start(passage, end) if passage.gaps[end] <= HESITATION else end

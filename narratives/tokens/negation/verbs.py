@@ -8,7 +8,7 @@ from narratives.tokens.negation import cues, grammar
 from narratives.tokens.negation.lists import ALWAYS, NEVER, USUALLY, denied_with
 from narratives.tokens.negation.passage import Passage
 from narratives.tokens.negation.phrases import noun_phrase, phrase_of
-from narratives.tokens.speech import HESITATION, SPACE
+from narratives.tokens.speech import COMMA, HESITATION, SPACE
 
 _IDENTITY = re.compile(r"\b(?:be|been|like|(?:look|seem|appear|sound|resembl|fit)\w*) $")
 _SUBJECT = re.compile(r"(?:\S+ ){1,4}?(?:is|are|was|were|has|have) ")
@@ -20,6 +20,8 @@ _HELPERS = word_set("do does did can could will would should must")
 
 def denied_by_verb(passage: Passage, place: int, start: int) -> list[Match]:
     """The matches denied by the cue from `place` up to `start`."""
+    if passage.forms[start] == "however" and passage.gaps[start] <= COMMA:
+        return _predicate(passage, start + 1, widest=COMMA)
     text = passage.text_from(start)
     if passage.gaps[start] > HESITATION:
         return []
@@ -52,11 +54,15 @@ def _after_subject(passage: Passage, start: int) -> int:
 
 
 def _predicate(
-    passage: Passage, place: int, is_clause: bool = False, is_verb: bool = False
+    passage: Passage,
+    place: int,
+    is_clause: bool = False,
+    is_verb: bool = False,
+    widest: int = HESITATION,
 ) -> list[Match]:
     """The matches in a denied predicate that begins at `place`."""
     bridge = cues.VERB_BRIDGE.match(passage.text_from(place))
-    if not bridge or passage.gaps[place] > HESITATION:
+    if not bridge or passage.gaps[place] > widest:
         return []
     start = place + bridge[0].count(" ")
     crossed = passage.matches_in(place, start)
