@@ -26,6 +26,7 @@ _SUFFIXES = word_set("like less proof resistant")
 _VERBAL_UNITS = ("SEC", "REC")
 # In other languages, a word of a term stands for every form of its lemma.
 _ANY_FORM = -1
+_LONGEST_STUTTER = 8  # repeats of a word inside a term
 
 
 class Match(NamedTuple):
@@ -117,7 +118,8 @@ def _candidates(
         term = _best_term(index[key], said, case_tells)
         if term and not _precedes_suffix(words, stop):
             yield term.weight, len(said), start, stop, term.entry
-        while stop < len(words) and stop not in breaks and _is_stutter(words, stop):
+        limit = min(stop + _LONGEST_STUTTER, len(words))
+        while stop < limit and stop not in breaks and _is_stutter(words, stop):
             stop += 1
         if stop == len(words) or stop in breaks or (key := f"{key} {bases[stop]}") not in index:
             return

@@ -106,6 +106,7 @@ def spoken_words(segments: Iterable[Segment], language: Language = ENGLISH) -> l
             gap, speaker = TURN, who
         for (kind, form, spelling), (begin, stop) in pieces:
             if kind >= 0:
+                sign = sign if kind <= SPACE else ""  # A sign leads only the word next to it.
                 gap, marks = kind if kind > gap else gap, marks[-_LONGEST_MARKS:] + spelling
             elif kind == _SIGN:
                 if spelling == signs.BEFORE:

@@ -9,7 +9,7 @@ from narratives.tokens.matching import Match
 from narratives.tokens.negation import grammar
 from narratives.tokens.negation.passage import WINDOW, Passage, any_of
 from narratives.tokens.negation.phrases import noun_phrase
-from narratives.tokens.speech import CLAUSE, COMMA, HESITATION, SENTENCE, SPACE
+from narratives.tokens.speech import CLAUSE, COMMA, HESITATION, SPACE
 
 HYPOTHETICAL, PAST, RELATIVE = CONTEXTS
 
@@ -125,13 +125,15 @@ def _marked_by(passage: Passage, place: int) -> Iterator[tuple[str, list[Match]]
             yield HYPOTHETICAL, _clause_from(passage, place + 2 - (form == "any"))
     elif cue := _PAST.match(text):
         # "A 3-day history of fever" is the present illness.
-        if not _DURATION.search(passage.text_before(place)):
+        is_purpose = form == "used" and passage.forms[place - 1] not in _SUBJECTS
+        if not is_purpose and not _DURATION.search(passage.text_before(place)):
             yield PAST, _clause_from(passage, after(cue))
     elif form == "history" and passage.has_mark(place + 1, ":"):
         if passage.forms[place - 1] in ("medical", "surgical", "past"):
             yield PAST, _clause_from(passage, place + 1)
     elif form in _PAST_ADJECTIVES:
-        if passage.gaps[place + 1] <= SPACE and passage.forms[place - 1] != "the":
+        is_plain = place not in passage.at and passage.forms[place - 1] != "the"
+        if is_plain and passage.gaps[place + 1] <= SPACE:
             yield PAST, noun_phrase(passage, place + 1).matches
     elif _LONG_AGO.match(text) and not _STILL_THERE.search(passage.text_before(place) + text):
         yield PAST, _clause_before(passage, place)
@@ -146,7 +148,7 @@ def _is_question(passage: Passage, place: int) -> bool:
 
 def _clause_from(passage: Passage, start: int, is_condition: bool = False) -> list[Match]:
     """The matches from `start` to where another statement begins."""
-    if passage.gaps[start] >= SENTENCE:
+    if passage.gaps[start] > HESITATION and not passage.has_mark(start, ":"):
         return []
     stop, forms = start, passage.forms
     for place in passage.rest_of_sentence(start):

@@ -59,11 +59,9 @@ def items_from(passage: Passage, phrase: Phrase, limit: int, is_sure: bool) -> I
             link = link and PAUSE  # "no edema noted, clubbing or cyanosis"
         phrase = noun_phrase(passage, start)
         if not link or phrase.stop == start:
-            link, start = (
-                _link(passage, resumed, False)
-                if (resumed := is_sure and _resume(passage, end))
-                else ("", 0)
-            )
+            if not is_sure or not (resumed := _resume(passage, end)):
+                return
+            link, start = _link(passage, resumed, False)
             if not link or (phrase := noun_phrase(passage, start)).stop == start:
                 return
             link = OR if link == OR else PAUSE
