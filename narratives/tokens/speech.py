@@ -58,12 +58,12 @@ _TAG = re.compile(
 
 # `\w` leaves out the combining marks with which many scripts write their vowels.
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x10000)) if unicodedata.category(c)[0] == "M")
-_RUN = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
+LETTERS = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
 _PIECE = re.compile(
     rf"""
       (?:[A-Za-z]\.){{2,}}(?![^\W_])                      # e.g., B.C.C.
     | (?:vs|dr|mr|mrs|approx)\. | {signs.NEGATIVE}ve
-    | {_RUN}(?:(?:['-]|(?<=\d)[.,](?=\d)){_RUN})*(?:[-~](?!-))?
+    | {LETTERS}(?:(?:['-]|(?<=\d)[.,](?=\d)){LETTERS})*(?:[-~](?!-))?
     | \.{{2,}} | -+ | \n\s*\n | [^\w\s] | [\n\t]
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from narratives.tokens.speech import untagged
+from narratives.tokens.speech import LETTERS, untagged
 
 OPENING = " \u2026"  # after a word, it stands for an utterance that opens with that word
 NUMBER = "#"
@@ -19,10 +19,7 @@ _SPREAD_POWER, _SPEAKER_PENALTY = 3, 0.7
 _UTTERANCES_A_WORD, _FEWEST_WORDS = 4, 100  # of the vocabulary
 _WHOLE = 3.5  # From this evidence on, a word may count as more than one observation.
 _SHORTEST_REPEAT = 6  # words; shorter utterances recur without being copied
-_WORD = re.compile(
-    r"\d+(?:[.,:/-]\d+)*|[?\u061f\uff1f]|[^\s\d\W_](?:[^\s!-&(-,./:-@[-`{-~]*[^\W_])?"
-)
-_BREAKS = re.compile(r"--+|[\u2013\u2014\u2026\u201c\u201d\u00ab\u00bb\u2022]")
+_WORD = re.compile(rf"\d+(?:[.,:/-]\d+)*|[?\u061f\uff1f]|{LETTERS}(?:['-]{LETTERS})*")
 
 
 class Said(NamedTuple):
@@ -38,7 +35,7 @@ class Said(NamedTuple):
 @lru_cache(maxsize=2**16)
 def words_of(text: str) -> tuple[str, ...]:
     """In lower case, with question marks and sounds such as "mm-hmm". Any number is "#"."""
-    plain = _BREAKS.sub(" ", unicodedata.normalize("NFC", untagged(text))).replace("\u2019", "'")
+    plain = unicodedata.normalize("NFC", untagged(text)).replace("\u2019", "'")
     return tuple(
         NUMBER if word[0].isdigit() else word if word[0].isalpha() else "?"
         for word in _WORD.findall(plain.lower())

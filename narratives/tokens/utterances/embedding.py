@@ -11,7 +11,7 @@ import pandas as pd
 from narratives.errors import OptionError
 from narratives.tokens.speech import untagged
 
-DIRECTIONS, _CANDIDATES = 16, 48
+DIRECTIONS = 16
 _UTTERANCES_A_DIRECTION = 25
 
 
@@ -55,13 +55,11 @@ def load_model(name: str) -> Any:
 
 
 def find_projection(vectors: np.ndarray, cases: Sequence[str]) -> Projection:
-    """Of the main directions, those along which utterances differ inside a case, not between."""
+    """The directions along which utterances differ most inside a case, and least between cases."""
     centre = vectors.mean(axis=0)
-    _, lengths, axes = np.linalg.svd(vectors - centre, full_matrices=False)
+    between = pd.DataFrame(vectors - centre).groupby(np.asarray(cases)).transform("mean").to_numpy()
+    inside = vectors - centre - between
     wanted = int(np.clip(len(vectors) // _UTTERANCES_A_DIRECTION, 1, DIRECTIONS))
-    n = max(min(wanted * _CANDIDATES // DIRECTIONS, int(np.sum(lengths > 1e-6))), 1)
-    whitening = axes[:n].T / np.maximum(lengths[:n], 1e-6) * len(vectors) ** 0.5
-    scores = pd.DataFrame((vectors - centre) @ whitening)
-    inside = (scores - scores.groupby(np.asarray(cases)).transform("mean")).to_numpy()
-    kept = np.linalg.eigh(inside.T @ inside)[1][:, ::-1][:, :wanted]
-    return Projection(centre, whitening @ kept)
+    axes = np.linalg.eigh(inside.T @ inside - between.T @ between)[1][:, ::-1][:, :wanted]
+    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(axes.shape[1])])
+    return Projection(centre, axes / np.maximum(((vectors - centre) @ axes).std(axis=0), 1e-6))
