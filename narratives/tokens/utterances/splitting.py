@@ -23,6 +23,7 @@ _CLOSERS = r"[\"'\u2019\u201d\u00bb)\]]*(?:</\w+>)?"
 _END = re.compile(
     rf"[.!?\u061f\u0964]+{_CLOSERS}(?=\s|[A-Z][a-z]|\Z)|[\u3002\uff01\uff1f]+|\n\s*\n"
 )
+_TITLE = re.compile(r"\b(?:Ms|Mx|Prof|Drs|St)\.")
 _NOTHING_SAID = re.compile(r"[\W_]*(?:(?:\d{1,2}\.|<[^<>]*>|\[[^\[\]]*\])[\W_]*)?")
 
 
@@ -102,6 +103,7 @@ def _cuts(text: str, words: list[Word]) -> list[int]:
     for mark in _END.finditer(text):
         after = bisect_left(begins, mark.end())
         abbreviation = after > 0 and words[after - 1].stop > mark.start()
+        abbreviation |= after > 0 and bool(_TITLE.fullmatch(text, begins[after - 1], mark.end()))
         ends = after == len(words) or words[after].gap >= SENTENCE
         if ends and not abbreviation and not _NOTHING_SAID.fullmatch(text, cuts[-1], mark.end()):
             cuts.append(mark.end())

@@ -32,6 +32,7 @@ def timed(words, pauses):
         ["It itches.", "Does it hurt?", "No!"],
         ["Dr. Smith gave 2.5 mg, e.g. at night.", "it helped."],
         ['She said "it burns."', "Then it stopped"],
+        ["Ms. Lee has MS.", "She walks."],
         ["Okay.", "Mm-hmm.", "Um, so it is red."],
         ["It is... well, pink.", "See www.example.org/a.B for more."],
         ["The plan follows.", "1. Rest.", "2. Ice. [coughs]"],
