@@ -171,7 +171,7 @@ def lemma(text: str, code: str) -> str:
     base = (simplemma.lemmatize(spelling, lang=code) if is_known else text).lower()
     if code == "de":
         # The dictionary lacks many medical words, and has "Blase" and "Blasen" as two lemmas.
-        stem = re.sub(r"(?<=\w{3})e" + ("n?$" if is_known else "[nrs]?$"), "", base)
+        stem = re.sub(r"(?<=\w{3})" + ("en?$" if is_known else "(?:e[nrs]?|(?<=el)n)$"), "", base)
         is_participle = stem != base and stem.startswith("ge")  # "gerötete" is from "gerötet"
         return lemma(stem, code) if is_participle and stem.endswith("t") else stem
     is_plural = not is_known and code in ("es", "fr", "nl", "pt", "ca") and len(text) > 4

@@ -4,6 +4,7 @@ from narratives.tokens.negation.passage import Passage
 from narratives.tokens.speech import CLAUSE, COMMA, SENTENCE, SPACE, TURN
 
 _LONGEST_LABEL = 4
+_ASSENT = frozenset({"ok", "okay", "good", "fine", "right", "no", "none", "never"})
 # What may be added to an answer: "none known".
 _ASIDES = frozenset(
     {"known", "noted", "reported", "seen", "today", "currently", "recently", "use", "any"}
@@ -34,7 +35,9 @@ def _follows_label(passage: Passage, place: int, every: frozenset[str]) -> bool:
     if gap == TURN or passage.forms[place - 1] in every:
         return False
     if gap == SENTENCE:
-        return "?" in marks  # "Itching? No."
+        # "Itching? No.", but not "The itch? No, it's on the arm."
+        goes_on = passage.gaps[place + 1] == COMMA and passage.forms[place + 1] not in _ASSENT
+        return "?" in marks and not goes_on
     if gap == CLAUSE:
         return not passage.has_mark(place, ";)")
     if gap == COMMA:

@@ -37,7 +37,7 @@ _SHOWS = any_of(
 )
 _RESEMBLES = any_of(
     """(?:look|seem|appear|sound|feel)(?:s|ed|ing)? (?:like|to be|to have|to show),
-    (?:look|seem|appear|sound)(?:s|ed|ing)?, resembles?, fits? with, fits?,
+    (?:look|seem|appear|sound)(?:s|ed|ing)?, considered, resembles?, fits? with, fits?,
     (?:consistent|compatible|associated|diagnosed|in keeping) with, aware of,
     (?:positive|significant|remarkable|notable) for,
     (?:accompanied|preceded|followed|complicated|bothered|troubled) by,

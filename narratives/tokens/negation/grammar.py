@@ -44,7 +44,7 @@ VERBS = (COPULAS | word_set("has have had do does did can could may might must s
         requires required needs wants denies denied suggests indicates confirms confirmed
         occurred occurs persists persisted improves think thinks believe recommend recommended
         consider get gets got see saw describes described mentions lives works smokes drinks
-        uses makes made excludes rules explains"""
+        uses makes made excludes rules explains supports"""
     )
 )
 NOT_NOUNS = FUNCTION_WORDS | PREPOSITIONS | TURNING_WORDS | VERBS | {""}
@@ -62,7 +62,8 @@ AFFIRMING = word_set(
 # "No doubt, psoriasis or eczema", "no improvement in pain or swelling": these open no list.
 CLOSED_HEADS = word_set(
     """doubt question idea clue wonder matter way worries improvement improving improved luck
-    better response responding relief resolution resolving healing benefit success effect help"""
+    better response responding relief resolution resolving healing benefit success effect help
+    harm point rush hurry"""
 )
 # What these are "of" is there all the same: "no cause of the pain".
 OPAQUE_HEADS = CLOSED_HEADS | word_set(

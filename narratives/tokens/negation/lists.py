@@ -56,12 +56,14 @@ def _listed(passage: Passage, items: list[Item], trust: int) -> tuple[list[Match
             items[place] = item._replace(tail=before.tail)
             continue
         is_like = not (phrase.unit and first.unit) or phrase.kind == first.kind
+        if phrase.kind == "CONF":
+            return denied, False
         if item.link == OR:
             if pending and not is_like:
                 return denied, False
             denied += pending + phrase.matches
             pending, doubted, closed = [], False, True
-        elif not is_like and not (is_list_cue and item.link != PAUSE and phrase.kind != "CONF"):
+        elif not is_like and not (is_list_cue and item.link != PAUSE):
             return denied, False
         elif len(phrase.matches) > 1 and _units_differ(phrase, first) and not is_list_cue:
             return denied, False  # "no scale, erythematous plaque or patch"

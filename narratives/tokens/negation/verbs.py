@@ -10,7 +10,7 @@ from narratives.tokens.negation.passage import Passage
 from narratives.tokens.negation.phrases import noun_phrase, phrase_of
 from narratives.tokens.speech import COMMA, HESITATION, SPACE
 
-_IDENTITY = re.compile(r"\b(?:be|been|like|(?:look|seem|appear|sound|resembl|fit)\w*) $")
+_IDENTITY = re.compile(r"\b(?:be|been|being|like|(?:look|seem|appear|sound|resembl|fit)\w*) $")
 _SUBJECT = re.compile(r"(?:\S+ ){1,4}?(?:is|are|was|were|has|have) ")
 _ONLY_THERE = grammar.SEEN | {"likely", "the", "there"}
 _SECOND_VERB = re.compile(r"(?:(?!(?:but|and|if|because|that|to) )\S+ ){1,6}?n?or ")
@@ -78,6 +78,8 @@ def _predicate(
         return []
     if bridge["site"] and first.unit != "LOC" and form in grammar.DETERMINERS - {"any", "a"}:
         return []  # "not in the plaque"
+    if not bridge["site"] and first.unit == "LOC" and form in ("your", "his", "her", "my"):
+        return []  # "I can't see your face"
     if not is_noun:
         term = passage.at.get(start)
         if is_verb or not grammar.is_adjective(form):

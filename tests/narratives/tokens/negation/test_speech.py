@@ -83,6 +83,10 @@ def test_a_cue_reaches_what_it_denies_and_no_further(table_of, text, negated, af
         "do not pick the rash",
         "does not respond to steroids",
         "no luck with steroids",
+        "The headache? No, it's at the front",
+        "I can't see your face",
+        "no harm in an antibiotic, something like doxycycline",
+        "no change of weight, maybe",
         "non-melanoma skin cancer",
     ],
 )
