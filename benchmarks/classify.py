@@ -2,10 +2,12 @@
 
 Run with `python benchmarks/classify.py`. The time includes reading, the report and the files.
 With `--shuffles N` it instead counts how often the findings say yes to labels that mean nothing.
+With `--utterances NAME` it scores patterns of utterances on that set in ../shared/data.
 """
 
 import argparse
 import time
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -14,6 +16,8 @@ import pandas as pd
 from narratives.cli.classify import show_scores
 from narratives.simulation import simulate_study
 from narratives.study import classify, fit
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
 def time_table(jobs: int) -> None:
@@ -45,12 +49,26 @@ def count_false_findings(n_shuffles: int, jobs: int) -> None:
     print(f"The best row beat the baseline in {said[0]}, and patterns added to words in {said[1]}.")
 
 
+def score_utterances(name: str, jobs: int) -> None:
+    """What patterns of utterances add to the words, for `correct` and with the defaults."""
+    [source] = (DATA / name).glob("narratives.csv*")
+    features, cpu = "tfidf,ihmm,tfidf+ihmm,length,speaker", time.process_time()
+    result = classify(source, "correct", tokens="utterances", features=features, jobs=jobs)
+    print(result.task.summary)
+    show_scores(result.scores, result.converged)
+    print(result.ranking.groupby("classifier").head(8).to_string(index=False))
+    print(f"\n{time.process_time() - cpu:.0f} s of CPU")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--shuffles", type=int)
+    parser.add_argument("--utterances", choices=["pubmedqa_cot", "replicats"])
     arguments = parser.parse_args()
-    if arguments.shuffles:
+    if arguments.utterances:
+        score_utterances(arguments.utterances, arguments.jobs)
+    elif arguments.shuffles:
         count_false_findings(arguments.shuffles, arguments.jobs)
     else:
         time_table(arguments.jobs)

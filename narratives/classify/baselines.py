@@ -49,8 +49,9 @@ class SpeakerFeatures(Features):
 
 def _log_lengths(narratives: Narratives) -> np.ndarray:
     words = tokens = [len(sequence) for sequence in sequences_in(narratives)]
-    if isinstance(narratives, pd.DataFrame) and "n_words" in narratives:
-        words = narratives["n_words"].tolist()
+    if isinstance(narratives, pd.DataFrame):
+        words = list(narratives.get("n_words", words))
+        tokens = list(narratives.get("n_utterances", tokens))
     return np.log1p(np.column_stack([words, tokens]))
 
 

@@ -6,21 +6,29 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from narratives.classify.features import Features, measures_in, narrative_table, with_measures
+from narratives.classify.features import (
+    UTTERANCES,
+    Features,
+    measures_in,
+    narrative_table,
+    split_of,
+    with_measures,
+)
 from narratives.classify.forest import Forest
 from narratives.classify.lasso import Lasso
 from narratives.classify.measures import MEASURES, MeasureFeatures, needed_measures
-from narratives.classify.sets import BLOCKS, side_by_side
+from narratives.classify.sets import block_class, side_by_side
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError, InputWarning
 from narratives.messages import option, some
 from narratives.storage.records import reading_record, write_record
 from narratives.tokens import Tokenizer
+from narratives.tokens.utterances.bags import Said
 
 MODELS: dict[str, type[Lasso | Forest]] = {"lasso": Lasso, "forest": Forest}
 FILES = CLASSIFIER, TOKENIZER = "classifier.json", "tokenizer.json"
@@ -40,6 +48,7 @@ class Classifier:
         tokenizer: What turns narratives into the tokens that it knows.
         reading: The `cut_at` and `only_speaker` that its narratives were read with, if any.
         cautions: What a user of its predictions has to be told.
+        split: How its narratives were cut, if into utterances.
 
     Examples:
         >>> from narratives.readers import read_corpus
@@ -57,6 +66,7 @@ class Classifier:
     tokenizer: Tokenizer
     reading: dict[str, str]
     cautions: list[str]
+    split: str | None = None
 
     @property
     def features(self) -> str:
@@ -79,8 +89,8 @@ class Classifier:
     def predict(self, corpus: Corpus, measures: pd.DataFrame | None = None) -> pd.DataFrame:
         """Each `id`, its likelier `level`, that level's `probability`, and `probability_high`.
 
-        They are missing for a narrative with no token that the classifier knows, and, if it goes
-        by measures alone, for one that has none.
+        They are missing for a narrative with no word or concept that the classifier knows, and,
+        if it goes by measures alone, for one that has none.
 
         Args:
             corpus: The narratives.
@@ -91,14 +101,15 @@ class Classifier:
                 pd.DataFrame() if measures is None else measures, self.measures
             )
         tokens = self.tokenizer.tokenize(corpus)
-        table = narrative_table(corpus, tokens, measures if self.measures else None)
-        lengths = np.array([len(tokens) for tokens in table["tokens"]])
-        known = lengths
-        if words := {w for b in self.blocks.values() for w in getattr(b, "vocabulary_", ())}:
-            known = np.array([sum(t in words for t in tokens) for tokens in table["tokens"]])
+        embed = getattr(self.tokenizer.kind, "embed", None) if "ihmm" in self.blocks else None
+        table = narrative_table(corpus, tokens, measures if self.measures else None, embed=embed)
+        known = self._count(table, "vocabulary_")
         blank = measures_in(table).isna()
         unmeasured = blank.all(axis=1).to_numpy() & (self.features == MEASURES)
-        doubts = [*self._doubts(table, known, lengths), *_doubts_of_blanks(blank, unmeasured)]
+        doubts = [
+            *self._doubts(table, known, split_of(tokens)),
+            *_doubts_of_blanks(blank, unmeasured),
+        ]
         for doubt in (*self.cautions, *doubts):
             warnings.warn(doubt, InputWarning, stacklevel=2)
         verdicts = likelier_levels(self._chances(table), self.levels)
@@ -112,7 +123,7 @@ class Classifier:
 
     def files(self) -> dict[str, Callable[[Path], None]]:
         """By file name, the function that writes it."""
-        record = {
+        record: dict[str, Any] = {
             "target": self.target,
             "levels": self.levels,
             "reading": self.reading,
@@ -123,6 +134,8 @@ class Classifier:
             "model": {name: array.tolist() for name, array in self.model._asdict().items()},
         }
         format = 2 if self.measures else 1
+        if self.tokenizer.tokens == UTTERANCES:
+            record, format = record | {"split": self.split}, 3
         write = partial(write_record, kind="classifier", content=record, format=format)
         return {TOKENIZER: self.tokenizer.save, CLASSIFIER: write}
 
@@ -144,31 +157,51 @@ class Classifier:
             loaded = cls(
                 str(record["target"]),
                 (low, high),
-                {name: BLOCKS[name].from_record(kept) for name, kept in record["blocks"].items()},
+                {
+                    name: block_class(name, tokenizer.tokens).from_record(kept)
+                    for name, kept in record["blocks"].items()
+                },
                 MODELS[record["classifier"]](**arrays),
                 tokenizer,
                 {k: str(v) for k, v in record["reading"].items() if k in KEPT_READING},
                 [*map(str, record["cautions"])],
+                record.get("split"),
             )
             # Arrays that do not fit together fail here, as damage, and not in a later prediction.
-            said = [w for b in loaded.blocks.values() for w in getattr(b, "vocabulary_", [])[-1:]]
-            trial = pd.DataFrame({"tokens": [said], "n_words": 0, "speaker": ""})
-            trial = with_measures(trial, pd.DataFrame(np.nan, trial.index, loaded.measures))
-            if not 0 <= loaded._chances(trial).item() <= 1:
+            if not 0 <= loaded._chances(loaded._trial()).item() <= 1:
                 raise ValueError("not a probability")
             return loaded
+
+    def _trial(self) -> pd.DataFrame:
+        """A table of one made-up narrative that reaches every block."""
+        said = [w for b in self.blocks.values() for w in getattr(b, "vocabulary_", [])[-1:]]
+        vector = np.zeros(getattr(self.blocks.get("ihmm"), "n_dimensions", 0))
+        runs = [[Said(" ".join(said), "", "", "", vector)]]
+        trial = pd.DataFrame({"tokens": [said], UTTERANCES: [runs], "n_words": 0, "speaker": ""})
+        return with_measures(trial, pd.DataFrame(np.nan, trial.index, self.measures))
+
+    def _count(self, table: pd.DataFrame, *lists: str) -> np.ndarray:
+        """Each narrative's terms that are in these lists of the blocks; all, if there are none."""
+        words = {w for b in self.blocks.values() for name in lists for w in getattr(b, name, ())}
+        return np.array([sum(t in words or not words for t in own) for own in table["tokens"]])
 
     def _chances(self, table: pd.DataFrame) -> np.ndarray:
         return self.model.predict(side_by_side(b.transform(table) for b in self.blocks.values()))
 
-    def _doubts(self, table: pd.DataFrame, known: np.ndarray, lengths: np.ndarray) -> list[str]:
-        kind, doubts = self.tokenizer.tokens, []
+    def _doubts(self, table: pd.DataFrame, known: np.ndarray, split: str | None) -> list[str]:
+        kind, doubts = "words" if self.split else self.tokenizer.tokens, []
+        if split not in (None, self.split):
+            doubts.append(
+                f"These narratives were cut by {split}, and the classifier's by {self.split}, so "
+                "its scores may not hold for them. Give transcripts of the same kind."
+            )
         if len(lost := table.index[known == 0]):
             doubts.append(
                 f"{len(lost):,} of {len(table):,} narratives get no prediction, since they have no "
                 f"{kind} that the classifier knows: {some(lost)}."
             )
-        if (unknown := 1 - known.sum() / max(lengths.sum(), 1)) > _MOST_UNKNOWN and known.any():
+        familiar, said = self._count(table, "vocabulary_", "familiar_"), self._count(table)
+        if (unknown := 1 - familiar.sum() / max(said.sum(), 1)) > _MOST_UNKNOWN and known.any():
             doubts.append(
                 f"{unknown:.0%} of the {kind} said are new to the classifier. These narratives "
                 "are unlike those it was trained on, so its scores do not hold for them."

@@ -65,6 +65,7 @@ class Evaluation:
             plan.tokenizer,
             plan.reading,
             _cautions(task, best, plan.simulated),
+            plan.split,
         )
         converged = [
             validation.blocks["ihmm", fold].transformer.converged_

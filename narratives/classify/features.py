@@ -10,20 +10,31 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from narratives.data.corpus import Corpus
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
 from narratives.patterns.model import sequences_of
+from narratives.tokens.utterances.bags import Said
+from narratives.tokens.utterances.kind import Utterances
 
 Narratives: TypeAlias = pd.DataFrame | Sequence[Sequence[str]]
+UTTERANCES = Utterances.name  # also the column that holds them
 _MEASURE = "measure "  # before a measure's name, which could be that of another column
 
 
 def narrative_table(
-    corpus: Corpus, tokens: pd.DataFrame, measures: pd.DataFrame | None = None
+    corpus: Corpus,
+    tokens: pd.DataFrame,
+    measures: pd.DataFrame | None = None,
+    *,
+    embed: str | None = None,
 ) -> pd.DataFrame:
     """The transformers' input: one row a narrative, with its `tokens`, `n_words` and `speaker`.
 
     `tokens` is from `Tokenizer.tokenize`. `measures` are further columns of numbers, indexed by
     id. A column `group` may be added, to say which narratives are of one case.
+
+    If the tokens are utterances, the column `tokens` has all their words, and `utterances` and
+    `n_utterances` are added. `embed` names the model whose embeddings the patterns are to use.
 
     Examples:
         >>> from narratives.readers import read_corpus
@@ -32,15 +43,29 @@ def narrative_table(
         >>> narrative_table(corpus, Tokenizer("words").tokenize(corpus)).loc["a", "tokens"]
         ['pink', 'plaque']
     """
-    ids = corpus.narratives.index
+    ids, spoken = corpus.narratives.index, "split" in tokens
+    if embed is not None and not spoken:
+        raise OptionError("embed", f"needs {option('tokens', UTTERANCES)}.")
+    terms = Utterances.terms(tokens[["id", "token"]]) if spoken else tokens
     table = pd.DataFrame(
         {
-            "tokens": pd.Series(sequences_of(tokens, ids), ids, dtype=object),
+            "tokens": pd.Series(sequences_of(terms, ids), ids, dtype=object),
             "n_words": texts_of(corpus).map(lambda text: len(text.split())),
             "speaker": corpus.narratives["speaker"],
         }
     )
+    if spoken:
+        runs: dict[str, list[list[Said]]] = {narrative: [] for narrative in ids}
+        for run in filter(None, Utterances(embed=embed).sequences(tokens, corpus)):
+            runs[run[0].narrative].append(run)
+        table[UTTERANCES] = pd.Series(list(runs.values()), ids, dtype=object)
+        table["n_utterances"] = [sum(map(len, own)) for own in runs.values()]
     return table if measures is None else with_measures(table, measures)
+
+
+def split_of(tokens: pd.DataFrame) -> str | None:
+    """How a tokenizer's table of utterances was cut; None for other tokens."""
+    return next(iter(tokens.get("split", ())), None)
 
 
 def with_measures(table: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:
@@ -73,6 +98,20 @@ def sequences_in(narratives: Narratives) -> list[list[str]]:
             "narrative_table(corpus, tokenizer.tokenize(corpus))."
         )
     return [list(row) for row in rows]
+
+
+def has_utterances(narratives: Narratives) -> bool:
+    return isinstance(narratives, pd.DataFrame) and UTTERANCES in narratives
+
+
+def utterances_in(narratives: Any) -> list[list[list[Said]]]:
+    """Each narrative's utterances: one run of them, or several where pasted text was left out."""
+    if not has_utterances(narratives):
+        raise InputError(
+            "Patterns of utterances need narrative_table(corpus, tokenizer.tokenize(corpus)), "
+            f"with the tokenizer Tokenizer({UTTERANCES!r})."
+        )
+    return list(narratives[UTTERANCES])
 
 
 def groups_in(narratives: Narratives) -> np.ndarray:

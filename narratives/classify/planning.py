@@ -1,15 +1,13 @@
 """From a corpus and a user's options to all that is to be fitted. Mistakes are refused here."""
 
 import warnings
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
 
 import pandas as pd
 
-from ihmm.priors import Priors
 from narratives.classify.classifier import KEPT_READING, MODELS
-from narratives.classify.features import narrative_table
+from narratives.classify.earlier import patterns_of, with_priors_of
+from narratives.classify.features import UTTERANCES, narrative_table, split_of
 from narratives.classify.folds import FEWEST_NARRATIVES
 from narratives.classify.infinite import PatternFeatures, with_effort
 from narratives.classify.sets import blocks_of, chosen_sets, pick
@@ -17,14 +15,16 @@ from narratives.classify.task import Task, set_task
 from narratives.data.corpus import Corpus
 from narratives.data.groups import two_groups
 from narratives.data.provenance import is_simulated
-from narratives.errors import InputError, InputWarning, OptionError
+from narratives.errors import InputWarning, OptionError
 from narratives.messages import option
-from narratives.options import ClassifyOptions, FitOptions, FoldOptions, ReadOptions, TokenOptions
+from narratives.options import ClassifyOptions, FitOptions, FoldOptions, ReadOptions
 from narratives.options.checks import check_whole
 from narratives.patterns.model import design_of, make_model
 from narratives.patterns.results import Results
 from narratives.tables.features import read_features
 from narratives.tokens import Tokenizer
+from narratives.tokens.detail import check_detail
+from narratives.tokens.kind import Design
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,7 @@ class Plan:
         fit_once: Whether all folds share one fit of the patterns.
         reading: The options of reading that the classifier keeps.
         simulated: Whether the narratives are the demo's.
+        split: How they were cut, if into utterances.
     """
 
     task: Task
@@ -52,6 +53,7 @@ class Plan:
     fit_once: bool
     reading: dict[str, str]
     simulated: bool
+    split: str | None
 
 
 def check_options(chosen: ClassifyOptions, fitting: FitOptions) -> None:
@@ -69,24 +71,6 @@ def check_options(chosen: ClassifyOptions, fitting: FitOptions) -> None:
         )
 
 
-def choose_tokenizer(given: TokenOptions | None, earlier: Results | None) -> Tokenizer:
-    """That of the earlier fit, if there is one. Options may then not ask for another."""
-    if earlier is None:
-        return Tokenizer.from_options(given or TokenOptions())
-    ours = earlier.tokenizer
-    if given is not None:
-        lexicons = [given.lexicon] if isinstance(given.lexicon, str | Path) else list(given.lexicon)
-        names = tuple(Path(lexicon).absolute().name for lexicon in lexicons)
-        if given.tokens != ours.tokens or names not in (TokenOptions.lexicon, ours.lexicon):
-            raise InputError(
-                f"The fit of {option('patterns')} has its own tokens: "
-                f"{', '.join([ours.tokens, *ours.lexicon])}. Leave out {option('tokens')} and "
-                f"{option('lexicon')}.",
-                parameter="patterns",
-            )
-    return ours
-
-
 def make_plan(
     corpus: Corpus,
     tokenizer: Tokenizer,
@@ -101,14 +85,17 @@ def make_plan(
     measures = None
     if chosen.with_ is not None:
         measures = read_features(chosen.with_, corpus, reading, amounts=False)
-    table = narrative_table(corpus, tokenizer.tokenize(corpus), measures)
-    fitting = _with_priors_of(earlier, fitting) if earlier else fitting
-    effort = with_effort(fitting, table["tokens"].map(len).sum())
-    make_model(
-        design_of(list(table["tokens"]), tokenizer.tokens, effort.detail), effort
-    )  # for its refusals
-    task = set_task(corpus, table, classes, chosen.group, chosen.folds, effort.seed)
     sets, models = _sets_and_models(chosen)
+    embed = getattr(tokenizer.kind, "embed", None)
+    if embed and "ihmm" not in blocks_of(sets):
+        raise OptionError(
+            "embed", f"is about the ihmm features, which {option('features')} leaves out."
+        )
+    tokens = tokenizer.tokenize(corpus)
+    table = narrative_table(corpus, tokens, measures, embed=embed)
+    fitting = with_priors_of(earlier, fitting) if earlier else fitting
+    effort = _effort(fitting, tokenizer.tokens, table, len(tokens))
+    task = set_task(corpus, table, classes, chosen.group, chosen.folds, effort.seed)
     sets = _possible(sets, task, asked=chosen.features is not None)
     if measures is not None:
         _check_measured(task)
@@ -120,11 +107,23 @@ def make_plan(
         table,
         tokenizer,
         effort,
-        _patterns_of(earlier, table) if earlier else None,
+        patterns_of(earlier, table, split_of(tokens)) if earlier else None,
         chosen.fit_once,
         {name: value for name in KEPT_READING if (value := getattr(reading, name)) is not None},
         is_simulated(corpus),
+        split_of(tokens),
     )
+
+
+def _effort(fitting: FitOptions, tokens: str, table: pd.DataFrame, n_tokens: int) -> FitOptions:
+    """The options filled in, or a refusal of those that no fit could take."""
+    effort = with_effort(fitting, n_tokens, tokens)
+    if tokens == UTTERANCES:  # Their design takes trial fits, which only the folds should pay for.
+        check_detail(effort.detail)
+        make_model(Design([], {}), effort)
+    else:
+        make_model(design_of(list(table["tokens"]), tokens, effort.detail), effort)
+    return effort
 
 
 def _sets_and_models(chosen: ClassifyOptions) -> tuple[list[str], list[str]]:
@@ -156,28 +155,3 @@ def _possible(sets: list[str], task: Task, *, asked: bool) -> list[str]:
     if asked:
         warnings.warn(f"The speaker baseline is left out, since {why}.", InputWarning, stacklevel=5)
     return [name for name in sets if name != "speaker"]
-
-
-def _with_priors_of(study: Results, settings: FoldOptions) -> FoldOptions:
-    """So that the folds' patterns are of the same kind as those of the earlier fit."""
-    priors = {name: getattr(study.model, name) for name in Priors._fields}
-    given = [name for name in priors if getattr(settings, name) is not None]
-    if given or settings.detail not in (None, study.detail):
-        raise InputError(
-            f"The fit of {option('patterns')} has its own priors. Leave out "
-            f"{option([*given, 'detail'][0])}.",
-            parameter="patterns",
-        )
-    taken: dict[str, Any] = {"detail": study.detail, **priors}
-    return replace(settings, **taken)
-
-
-def _patterns_of(study: Results, table: pd.DataFrame) -> PatternFeatures:
-    known = set(study.model.vocabulary_)
-    if (share := table["tokens"].explode().dropna().isin(known).mean()) < 0.5:
-        raise InputError(
-            f"The fit of {option('patterns')} knows only {share:.0%} of these narratives' tokens. "
-            "Give a fit of the same narratives.",
-            parameter="patterns",
-        )
-    return PatternFeatures.of(study.model, study.names)

@@ -9,14 +9,16 @@ from scipy import sparse
 from sklearn.pipeline import FeatureUnion
 
 from narratives.classify.baselines import LengthFeatures, SpeakerFeatures
-from narratives.classify.features import Features
+from narratives.classify.features import UTTERANCES, Features
 from narratives.classify.finite import FiniteFeatures
 from narratives.classify.infinite import PatternFeatures
 from narratives.classify.measures import MEASURES, MeasureFeatures
+from narratives.classify.utterances import UtteranceFeatures
 from narratives.classify.words import TermFeatures, TopicFeatures
 from narratives.errors import OptionError
 from narratives.messages import option
 from narratives.options import FitOptions
+from narratives.tokens.kinds import KINDS
 
 SETS = ("tfidf", "lda", "hmm", "ihmm", "tfidf+ihmm", "tfidf+lda+ihmm", "length", "speaker")
 BASELINES = ("length", "speaker")
@@ -43,6 +45,7 @@ def feature_set(
     """An unfitted scikit-learn transformer for a set such as "tfidf+ihmm".
 
     It takes lists of tokens, or a `narrative_table`. `tokens` and `options` are for the patterns.
+    Those of utterances need the table.
 
     Examples:
         >>> said = [["pink", "plaque"], ["pink", "papule"], ["scaly", "plaque"]]
@@ -50,7 +53,7 @@ def feature_set(
         ['tfidf__pink', 'tfidf__plaque']
     """
     _pick_sets([name])
-    pick([tokens], ("concepts", "words"), "tokens")
+    pick([tokens], [*KINDS], "tokens")
     return FeatureUnion([(b, new_block(b, tokens, options, random_state)) for b in name.split("+")])
 
 
@@ -71,9 +74,14 @@ def fullest(sets: Iterable[str]) -> str:
     return max(sets, key=lambda s: (MEASURES in s, s.count("+"), "ihmm" in s, s not in BASELINES))
 
 
+def block_class(name: str, tokens: str) -> type[Features]:
+    """What makes a block from this kind of token."""
+    return UtteranceFeatures if (name, tokens) == ("ihmm", UTTERANCES) else BLOCKS[name]
+
+
 def new_block(name: str, tokens: str, options: FitOptions | None, seed: int | None) -> Features:
     """An unfitted block, given those of the arguments that it takes."""
-    block = BLOCKS[name]()
+    block = block_class(name, tokens)()
     offered = {"tokens": tokens, "options": options, "random_state": seed}
     return block.set_params(**{k: v for k, v in offered.items() if k in block.get_params()})
 

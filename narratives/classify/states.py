@@ -1,6 +1,7 @@
 """Features of the path that a narrative takes through the states of an HMM."""
 
-from typing import Any, Self, TypeAlias
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -23,7 +24,8 @@ class StateFeatures(Features):
     emissions, and differs a little from `fit` followed by `transform`.
     """
 
-    _arrays, _texts = ("transitions_", "emissions_"), ("vocabulary_", "names_")
+    _arrays: ClassVar[tuple[str, ...]] = ("transitions_", "emissions_")
+    _texts: ClassVar[tuple[str, ...]] = ("vocabulary_", "names_")
     _noun = "state"
 
     transitions_: np.ndarray
@@ -66,15 +68,15 @@ class StateFeatures(Features):
             others = np.maximum(counts[words] - own, smoothing) / (totals - own.sum(axis=0))
             others[own_uses == uses[words]] = 1.0  # as an unseen token would be
             for i in members:
-                rows[i] = _path_features(self.transitions_, others[words.searchsorted(said[i])])
-        return _stacked([rows[i] for i in range(len(said))], len(self.names_))
+                rows[i] = path_features(self.transitions_, others[words.searchsorted(said[i])])
+        return stacked([rows[i] for i in range(len(said))], len(self.names_))
 
     def transform(self, X: Narratives) -> sparse.csr_matrix:
         check_is_fitted(self)
         data = pack(sequences_in(X), self.vocabulary_)
         emissions = np.vstack([self.emissions_, np.ones(len(self.names_))])  # UNSEEN is -1.
-        rows = [_path_features(self.transitions_, emissions[s]) for s in data.split(data.tokens)]
-        return _stacked(rows, len(self.names_))
+        rows = [path_features(self.transitions_, emissions[s]) for s in data.split(data.tokens)]
+        return stacked(rows, len(self.names_))
 
     def describe(self) -> list[tuple[str, str]]:
         named = [f"{self._noun} {k} ({name})" for k, name in enumerate(self.names_)]
@@ -97,20 +99,28 @@ def _tally(tokens: np.ndarray, chances: np.ndarray, n_words: int) -> np.ndarray:
     return counts
 
 
-def _stacked(rows: list[_Row], n_states: int) -> sparse.csr_matrix:
+def stacked(rows: list[_Row], n_states: int) -> sparse.csr_matrix:
+    """The rows of `path_features` as one matrix."""
     values, columns = (np.concatenate(parts) for parts in zip(*rows, strict=True))
     starts = np.cumsum([0, *(len(own) for own, _ in rows)])
     width = 3 * n_states + n_states**2 + n_states * (n_states - 1) // 2
     return sparse.csr_matrix((values, columns, starts), (len(rows), width))
 
 
-def _path_features(transitions: np.ndarray, likelihoods: np.ndarray) -> _Row:
-    """One row, in the order of `describe`, from each token's likelihoods as (token, K)."""
+def path_features(
+    transitions: np.ndarray, likelihoods: np.ndarray, runs: Sequence[int] = ()
+) -> _Row:
+    """One row, in the order of `describe`, from each token's likelihoods as (token, K).
+
+    `runs` are the lengths of its parts, if text was left out. No move leads from one to the next.
+    """
     length, n = likelihoods.shape
     if not length:
         return np.zeros(0), np.zeros(0, np.intp)
     # With a word of its own for each token, the expected word counts are the marginals.
-    alone = Sequences(np.arange(length, dtype=np.int32), np.array([0, length]), length)
+    alone = Sequences(
+        np.arange(length, dtype=np.int32), np.cumsum([0, *(runs or [length])]), length
+    )
     _, moves, chances = expect(FiniteHMM(transitions, likelihoods), alone)
     # The running maximum stands for having begun: a sum would add up many small chances.
     begun = np.maximum.accumulate(chances, axis=0)

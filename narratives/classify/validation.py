@@ -14,9 +14,8 @@ from tqdm import tqdm
 
 from ihmm.errors import DisagreementWarning
 from narratives.classify.classifier import MODELS
-from narratives.classify.features import Features, with_measures
+from narratives.classify.features import UTTERANCES, Features, with_measures
 from narratives.classify.forest import Forest
-from narratives.classify.infinite import PatternFeatures
 from narratives.classify.lasso import Lasso
 from narratives.classify.measures import MEASURES
 from narratives.classify.planning import Plan
@@ -112,8 +111,9 @@ class Validation:
 
     def _block_call(self, name: str, fold: int) -> Any:
         plan = self._plan
-        # No label, and no text. Measures go only to the block that uses them.
-        table = plan.task.narratives[["tokens", "n_words", "speaker", "group"]]
+        # No label. Measures and whole utterances go only to the block that uses them.
+        columns = ["tokens", "n_words", "n_utterances", "speaker", "group"]
+        table = plan.task.narratives.filter(columns + [UTTERANCES] * (name == "ihmm"))
         if name == MEASURES:
             table = with_measures(table, plan.task.measures)
         ready = self._patterns.get(fold) if name == "ihmm" else None
@@ -159,7 +159,7 @@ def _ready_patterns(plan: Plan) -> dict[int, Features]:
     if not plan.fit_once:
         return {ALL: plan.earlier} if plan.earlier else {}
     seed = seed_for(plan.fitting.seed, "ihmm")
-    once = plan.earlier or PatternFeatures(plan.tokenizer.tokens, plan.fitting, seed).fit(
+    once = plan.earlier or new_block("ihmm", plan.tokenizer.tokens, plan.fitting, seed).fit(
         plan.table
     )
     return dict.fromkeys(range(ALL, plan.task.folds.max() + 1), once)

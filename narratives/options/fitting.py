@@ -50,7 +50,7 @@ class FoldOptions(FitOptions):
         warmup: Sweeps of each chain that are not kept. By default 400, or 150 above 50,000 tokens.
         draws: Sweeps of each chain that are kept. By default 40, or 20 above 50,000 tokens.
         scheduler: The address of a Dask scheduler. Its workers are sent the ids, tokens, speakers,
-            classes and measures.
+            classes and measures. Tokens that are utterances are the whole text, with its cases.
     """
 
     detail: Literal["coarse", "medium", "fine"] | None = None  # type: ignore[assignment]

@@ -6,6 +6,10 @@ from pathlib import Path
 from typing import Literal
 
 
+class Default(str):
+    """A value that the user did not give, so that an earlier fit may settle it instead."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class TokenOptions:
     """How narratives become tokens.
@@ -26,11 +30,11 @@ class TokenOptions:
             it once.
     """
 
-    tokens: Literal["concepts", "words", "utterances"] = "concepts"
+    tokens: Literal["concepts", "words", "utterances"] = Default("concepts")  # type: ignore[assignment]
     lexicon: Sequence[str] = ("dermatology",)
     semantic_type: Sequence[str] = ()
     language: str | None = None
     stop_words: Path | None = None
     split: Literal["sentences", "segments", "pauses"] | None = None
     embed: str | None = None
-    pasted: Literal["keep", "once"] = "keep"
+    pasted: Literal["keep", "once"] = Default("keep")  # type: ignore[assignment]

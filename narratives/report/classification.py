@@ -23,6 +23,11 @@ from narratives.report.page import render
 FIGURES = ("scores", "roc", "calibration", "confusion", "ranking-lasso", "ranking-forest")
 _MOST_RANKED, _MOST_MISJUDGED, _LONGEST_TEXT = 20, 10, 1500
 _MOST_NAMED = 30
+_CUTS = {
+    "sentences": "sentences",
+    "segments": "the input's rows, turns or cues",
+    "pauses": "stretches of speech between pauses",
+}
 _WEIGHTS = {
     "lasso": "Change in log odds for one standard deviation",
     "forest": "Share of the fall in impurity",
@@ -73,6 +78,8 @@ def classification_page(result: Evaluation, figures: dict[str, Figure]) -> str:
         misjudged=misjudged.head(_MOST_MISJUDGED).to_dict("records"),
         longest_text=_LONGEST_TEXT,
         blocks=blocks_of(scores["features"]),
+        counting=[b for b in ("tfidf", "lda", "hmm") if b in blocks_of(scores["features"])],
+        cuts=_CUTS,
         measure_names=some(result.task.measures, _MOST_NAMED),
         once=scores["patterns_fitted"].str.startswith("once").any(),
         n_folds=len(set(result.task.folds)),

@@ -5,7 +5,7 @@ format that holds its content, so that colleagues need not all upgrade at once.
 """
 
 NEWEST = {
-    "classifier": 2,  # 2: with measures
+    "classifier": 3,  # 2: with measures; 3: of utterances
     "corpus": 1,
     "list of comparisons": 1,
     "list of results": 1,

@@ -1,6 +1,7 @@
 """What `narratives classify` does."""
 
-from narratives.classify.planning import check_options, choose_tokenizer, make_plan
+from narratives.classify.earlier import choose_tokenizer
+from narratives.classify.planning import check_options, make_plan
 from narratives.errors import OptionError
 from narratives.messages import option
 from narratives.options import ClassifyOptions, FoldOptions, ReadOptions, TokenOptions
