@@ -92,8 +92,10 @@ def write(posterior: Posterior, arguments: dict[str, Any], path: Path) -> None:
         group: {name: options for name, values in content.items() if values.size > 1}
         for group, content in groups.items()
     }
+    # Made in memory, since HDF5 crashes the process when a disk fills up under it.
+    content = xr.DataTree.from_dict(groups).to_netcdf(engine="h5netcdf", encoding=encoding)
     with replacing(path) as partial:
-        xr.DataTree.from_dict(groups).to_netcdf(partial, engine="h5netcdf", encoding=encoding)
+        partial.write_bytes(content)
 
 
 def read(path: Path) -> tuple[Posterior, dict[str, Any]]:

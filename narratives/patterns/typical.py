@@ -7,8 +7,9 @@ from scipy import sparse
 from narratives.tokens.utterances.bags import FEWEST_CASES, NUMBER, words_of
 
 EXAMPLE_COLUMNS = ["pattern", "id", "position", "case", "speaker", "text"]
-_LONGEST_PHRASE, _PHRASES, _FOR_LENGTH = 4, 3, 0.4
+_LONGEST_PHRASE, _PHRASES, _FOR_LENGTH = 4, 3, 1.0
 _COMMON = 0.15  # A lone word that this share of all utterances has, such as "the", names nothing.
+_SLIGHT = 3  # letters; a phrase of such words, like "of the", counts half
 _QUOTABLE = 4, 30  # words; shorter and longer utterances come last, unless they are the rule
 _SURE = 0.8
 
@@ -24,7 +25,12 @@ def shared_phrases(tokens: pd.DataFrame, cases: pd.Series, n_patterns: int) -> l
     usable &= np.array([set(phrase) != {NUMBER} for phrase in phrases], bool)
     single = np.array([len(phrase) == 1 and phrase != ("?",) for phrase in phrases], bool)
     usable &= ~(single & (has.mean(axis=0) > _COMMON))
-    bonus = usable * (1 + _FOR_LENGTH * np.array([len(phrase) - 1 for phrase in phrases]))
+    slight = [max(map(len, phrase)) <= _SLIGHT and "?" not in phrase for phrase in phrases]
+    bonus = (
+        np.where(slight, 0.5, 1)
+        * usable
+        * (1 + _FOR_LENGTH * np.array([len(phrase) - 1 for phrase in phrases]))
+    )
     chosen: list[list[str]] = []
     for scores in _telling(has, tokens["pattern"].to_numpy(), n_patterns) * bonus:
         taken: list[tuple[str, ...]] = []

@@ -107,11 +107,11 @@ def test_only_a_model_is_ever_replaced(fitted, saved, tmp_path):
 
 
 def test_a_failed_write_leaves_the_older_file(fitted, saved, monkeypatch):
-    def fill_the_disk(tree, path, **_):
-        path.write_bytes(b"half")
+    def fill_the_disk(path, content):
+        path.write_text("half")
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(xr.DataTree, "to_netcdf", fill_the_disk)
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
         quick_fit([[1, 2]]).save(saved)
     assert list(saved.parent.iterdir()) == [saved]

@@ -186,6 +186,21 @@ def test_printing_to_a_full_disk_gives_one_message():
     assert ended.stderr.count("the disk is full") == 1
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="it sets a POSIX limit")
+def test_a_model_that_does_not_fit_on_the_disk_gives_one_message(original, tmp_path):
+    program = (
+        "import resource, sys, narratives.cli\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))\n"
+        "sys.exit(narratives.cli.main())"
+    )
+    command = [sys.executable, "-B", "-c", program, "fit", EXAMPLES, "--out", tmp_path, *QUICK]
+    ended = subprocess.run(command, capture_output=True, text=True)
+    assert ended.returncode == 2
+    assert "Traceback" not in ended.stderr
+    assert "checkpoint.nc cannot be written" in ended.stderr
+
+
 def test_a_label_is_found_in_any_letter_case(done):
     assert main(["compare", str(done), "--by", "Correct", *FEW]) == 0
     assert list(Study.load(done).comparisons) == ["correct"]
