@@ -6,6 +6,7 @@ The same holds for speakers. Only labels and lengths decide this, never the tran
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from math import lgamma, log
 from typing import Self
 
@@ -47,7 +48,7 @@ class Design:
     within: str
     adjusted: tuple[str, ...]
 
-    @property
+    @cached_property
     def covariates(self) -> sparse.csr_array:
         """All that is taken out of the units."""
         return sparse.hstack([self.factors, self.curve], "csr")
@@ -56,7 +57,7 @@ class Design:
         """The same design, blind to how long the narratives are."""
         return replace(self, curve=self.curve[:, :0])
 
-    @property
+    @cached_property
     def contrast(self) -> np.ndarray:
         """The part of each unit's label that the covariates do not predict."""
         weights = np.ones(len(self.labels))
@@ -68,7 +69,7 @@ class Design:
         spread = self.labels.var()
         return float(np.mean(self.contrast**2) / spread) if spread > 0 else 0.0
 
-    @property
+    @cached_property
     def obstacle(self) -> str:
         """Why nothing can be tested, or "" if something can."""
         sizes = np.bincount(self.strata)
@@ -92,13 +93,21 @@ class Regression:
 
     def __init__(self, covariates: sparse.csr_array, weights: np.ndarray) -> None:
         self._covariates = covariates
-        self._weighted = sparse.csr_array(covariates.T.multiply(weights))
-        normal = self._weighted @ covariates + _RIDGE * sparse.eye_array(covariates.shape[1])
-        self._factors = splu(sparse.csc_array(normal), "MMD_AT_PLUS_A", diag_pivot_thresh=0)
+        # A test makes dozens of these, and converting between formats would take most of its time.
+        self._weighted = covariates.T
+        self._weighted.data = covariates.data * np.repeat(weights, np.diff(covariates.indptr))
+        normal = self._weighted @ covariates + _ridge(covariates.shape[1])
+        self._factors = splu(normal, "MMD_AT_PLUS_A", diag_pivot_thresh=0)
 
     def residuals(self, outcomes: np.ndarray) -> np.ndarray:
         """`outcomes`, as (row, outcome), less what the covariates predict of them."""
-        return outcomes - self._covariates @ self._factors.solve(self._weighted @ outcomes)
+        predicted = self._covariates @ self._factors.solve(self._weighted @ outcomes)
+        return np.subtract(outcomes, predicted, out=predicted)
+
+
+@lru_cache(maxsize=8)
+def _ridge(size: int) -> sparse.csc_array:
+    return _RIDGE * sparse.eye_array(size, format="csc")
 
 
 def make_design(

@@ -16,12 +16,13 @@ is much longer, also with that group trimmed. A transition gets the largest of t
 if they disagree on its direction.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from scipy import sparse
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from narratives.comparison.design import Design, Regression
 
@@ -38,6 +39,14 @@ class Tested(NamedTuple):
     p_adjusted: np.ndarray
 
 
+class _Moves(NamedTuple):
+    """The moves out of one pattern, in the units that have any."""
+
+    units: np.ndarray
+    totals: np.ndarray
+    counts: np.ndarray  # as (unit, to), less the design's `effects`
+
+
 def permutation_test(
     counts: sparse.csr_array,
     design: Design,
@@ -49,13 +58,15 @@ def permutation_test(
 
     `trimmed` is the same from `trimmed_counts`.
     """
+    n = round(counts.shape[1] ** 0.5)
+    if design.obstacle:
+        return Tested(np.full((n, n), np.nan), np.zeros((n, n)), np.ones((n, n)), np.ones((n, n)))
     # On these many small products, NumPy's and SciPy's BLAS threads only get in each other's way.
-    with threadpool_limits(1):
-        tested = _test(counts, design, n_permutations, rng)
-        if design.obstacle:
-            return tested
-        tables = [counts] if trimmed is None else [counts, trimmed]
-        blinds = [_test(each, design.without_length(), n_permutations, rng) for each in tables]
+    with _thread_pools().limit(limits=1):
+        moves, blind_design = _moves(counts, design), design.without_length()
+        tested = _test(moves, n, design, n_permutations, rng)
+        tables = [moves] if trimmed is None else [moves, _moves(trimmed, design)]
+        blinds = [_test(each, n, blind_design, n_permutations, rng) for each in tables]
     p_values = np.array([tested.p, tested.p_adjusted])
     for blind in blinds:
         p_values = np.maximum(p_values, (blind.p, blind.p_adjusted))
@@ -63,14 +74,29 @@ def permutation_test(
     return Tested(tested.difference, tested.z, *p_values)
 
 
-def _test(counts: sparse.csr_array, design: Design, n_permutations: int, rng: Generator) -> Tested:
-    n = round(counts.shape[1] ** 0.5)
-    differences, z = np.full((n, n), np.nan), np.zeros((n, n))
-    if design.obstacle:
-        return Tested(differences, z, np.ones((n, n)), np.ones((n, n)))
-    columns, contrast = counts.tocsc(), design.contrast
-    blocks = {i: columns[:, i * n : (i + 1) * n] for i in range(n)}
-    origins = {i: _Origin(block.toarray(), design) for i, block in blocks.items() if block.nnz}
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _moves(counts: sparse.csr_array, design: Design) -> dict[int, _Moves]:
+    """For each pattern that is ever left. Whether length is allowed for makes no difference."""
+    n, columns, moves = round(counts.shape[1] ** 0.5), counts.tocsc(), {}
+    for i in np.flatnonzero(np.diff(columns.indptr[::n])).tolist():
+        block = columns[:, i * n : (i + 1) * n].toarray()
+        totals = design.members @ block.sum(axis=1)
+        if design.effects is not None:
+            block = _excess(block, block.sum(axis=1), design.effects)[0]
+        units = np.flatnonzero(totals > 0)
+        moves[i] = _Moves(units, totals[units], (design.members @ block)[units])
+    return moves
+
+
+def _test(
+    moves: dict[int, _Moves], n: int, design: Design, n_permutations: int, rng: Generator
+) -> Tested:
+    differences, z, contrast = np.full((n, n), np.nan), np.zeros((n, n)), design.contrast
+    origins = {i: _Origin(each, design) for i, each in moves.items()}
     for i, origin in origins.items():
         z[i] = origin.scores(contrast[:, None])[0]
         differences[i] = origin.differences(contrast)
@@ -106,17 +132,12 @@ def _p_values(
 
 
 class _Origin:
-    """The moves out of one pattern, in the units that have any."""
+    """The moves out of one pattern, less what the covariates predict of them."""
 
-    def __init__(self, counts: np.ndarray, design: Design) -> None:
-        totals = design.members @ counts.sum(axis=1)
-        if design.effects is not None:
-            counts = _excess(counts, counts.sum(axis=1), design.effects)[0]
-        self._units = np.flatnonzero(totals > 0)
-        self._totals = totals[self._units]
-        self._excess, self._regression = _excess(
-            (design.members @ counts)[self._units], self._totals, design.covariates[self._units]
-        )
+    def __init__(self, moves: _Moves, design: Design) -> None:
+        self._units, self._totals = moves.units, moves.totals
+        covariates = design.covariates[moves.units]
+        self._excess, self._regression = _excess(moves.counts, moves.totals, covariates)
 
     def scores(self, contrasts: np.ndarray) -> np.ndarray:
         """From contrasts as (unit, permutation), z as (permutation, to).

@@ -4,6 +4,7 @@ Each world gives labels, lengths, cases and speakers. In none does the label its
 order, unless `effect` is given: then the high group's odds of moving from 0 to 1 are times that.
 """
 
+import numba
 import numpy as np
 from scipy.special import expit
 
@@ -78,12 +79,24 @@ def walk(labels, lengths, cases, speakers, n_states, rng, effect=1.0):
         weights *= rng.lognormal(0, spread, (clusters.max() + 2, *shape))[clusters]
     weights[:, 0, 1] *= effect**labels
     late = rng.normal(0, 0.5, shape)
-    states = np.zeros((len(labels), lengths.max()), int)
-    for t in range(1, lengths.max()):
-        now = states[:, t - 1]
-        sums = np.cumsum(weights[np.arange(len(now)), now] * (t / 20) ** late[now], axis=1)
-        states[:, t] = np.sum(sums < rng.random((len(now), 1)) * sums[:, -1:], axis=1)
-    return states[np.arange(lengths.max()) < lengths[:, None]]
+    drifts = (np.arange(1, lengths.max())[:, None, None] / 20) ** late
+    return _paths(weights, drifts, rng.random((len(drifts), len(labels))), lengths)
+
+
+@numba.njit
+def _paths(weights, drifts, uniforms, lengths):
+    """Every narrative starts in state 0. `drifts` and `uniforms` have a row for each move."""
+    states, sums, start = np.zeros(lengths.sum(), np.int64), np.zeros(weights.shape[1]), 0
+    for row, length in enumerate(lengths):
+        for move in range(length - 1):
+            now, total = states[start + move], 0.0
+            for state in range(len(sums)):
+                total += weights[row, now, state] * drifts[move, now, state]
+                sums[state] = total
+            for below in sums:
+                states[start + move + 1] += below < uniforms[move, row] * total
+        start += length
+    return states
 
 
 def names(codes):
