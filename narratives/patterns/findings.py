@@ -12,7 +12,7 @@ from narratives.patterns.results import Results
 
 MUCH_PASTED = 0.05  # of the words
 _LISTED = 3
-_FEWEST_MOVES = 5  # for a change to be called common
+_FEWEST_MOVES, _LEAST_SHARE = 5, 0.1  # for a change to be called common
 
 
 class Findings(NamedTuple):
@@ -25,6 +25,7 @@ class Findings(NamedTuple):
         changes: The commonest rows of `change_table` between stable patterns.
         unstable: The patterns that the draws often cut otherwise.
         marked: Those that rest on a speaker, a few cases or pasted text.
+        n_narrow: How many of the three commonest changes do.
         mean_run: The tokens in a stretch of one pattern, over the posterior.
     """
 
@@ -34,6 +35,7 @@ class Findings(NamedTuple):
     changes: pd.DataFrame
     unstable: list[int]
     marked: list[int]
+    n_narrow: int
     mean_run: float
 
 
@@ -52,7 +54,10 @@ def findings(results: Results) -> Findings:
     changes = change_table(counts)
     common = stable[changes["from"]] & stable[changes["to"]] & (changes["count"] >= _FEWEST_MOVES)
     moves = changes["from"] * len(counts) + changes["to"]
-    common &= results.move_spreads["rests_on"].to_numpy()[moves] == ""
+    narrow = common & (results.move_spreads["rests_on"].to_numpy()[moves] != "")
+    narrow |= marked[changes["from"]] | marked[changes["to"]]
+    # What is left of the changes once the artefacts are gone may be too rare to be worth a word.
+    common &= ~narrow & ((changes["share"] >= _LEAST_SHARE) | (not narrow.any()))
     n_tokens = shares.sum() * len(results.tokens)
     return Findings(
         shares[stable].head(_LISTED),
@@ -61,6 +66,7 @@ def findings(results: Results) -> Findings:
         changes[common].head(_LISTED),
         np.flatnonzero(~steady).tolist(),
         np.flatnonzero(marked).tolist(),
+        int(narrow.head(_LISTED).sum()),
         n_tokens / (n_tokens - np.trace(counts)),
     )
 

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from narratives.plots.canvas import Canvas, names_width, short_name
+from narratives.plots.canvas import Canvas, cut_to, names_width, short_name
 from narratives.plots.matrix import Matrix, draw_matrices
 from narratives.plots.style import (
     GREY,
@@ -81,7 +81,7 @@ def _set_in_lines(spans: pd.DataFrame) -> list[tuple[int, float, float, str, int
     """Each token's line, left edge, width, text and pattern. A run opens with "" for its badge."""
     words, line, x, previous = [], 0, 0.0, -1
     for token, pattern in zip(spans["token"], spans["pattern"], strict=True):
-        text = shortened(token, 40)
+        text = cut_to(shortened(token, 200), _WIDTH - 25, 8)
         width, badge = text_width(text, 8) + 7, 12.0 * (pattern != previous)
         x += 3 * (badge > 0 and x > 0)
         if x + badge + width > _WIDTH:
