@@ -53,7 +53,15 @@ Index = dict[str, list[Term]]
 
 
 def build_index(entries: list[Entry], language: Language = ENGLISH) -> Index:
-    """Index the entries' wordings. Of two that are spelt alike, the earlier one wins."""
+    """Index the entries' wordings. Of two that are spelt alike, the earlier one wins.
+
+    The index is shared between callers, and must not be changed.
+    """
+    return _index_of(tuple(entries), language)
+
+
+@lru_cache(maxsize=2)  # Each command, and each study that is loaded, asks for the same one.
+def _index_of(entries: tuple[Entry, ...], language: Language) -> Index:
     index: Index = {}
     respelt = []
     for entry in entries:

@@ -1,6 +1,7 @@
 """Lexicons, one format a file, each read into a list of entries."""
 
 from collections.abc import Sequence
+from functools import cache
 from os import PathLike
 from pathlib import Path
 
@@ -36,9 +37,14 @@ def _built_in(source: str | PathLike[str]) -> str | None:
     return name if name in ("dermatology", *ONTOLOGIES) else None
 
 
+@cache
+def _dermatology() -> list[Entry]:
+    return read_spreadsheet(DERMATOLOGY)
+
+
 def _load(source: str | PathLike[str], semantic_types: Sequence[str]) -> list[Entry]:
     if name := _built_in(source):
-        return read_spreadsheet(DERMATOLOGY) if name == "dermatology" else read_ontology(name)
+        return list(_dermatology()) if name == "dermatology" else read_ontology(name)
     path = Path(source).expanduser()
     if not source or not path.exists():
         raise InputError(f"There is no lexicon {str(source)!r}. Give {_CHOICES}.")
