@@ -156,8 +156,16 @@ def test_a_command_prints_the_table_that_it_did(name, copy):
 
 @pytest.mark.slow
 def test_agreement_writes_over_its_folder_what_it_did(copy):
+    """With the released lexicon, since a term that is added moves every relatedness a little."""
+    entries = pd.DataFrame(
+        json.loads((copy / "fit" / "tokenizer.json").read_text("utf-8"))["entries"]
+    )
+    entries["synonyms"] = entries.pop("terms").str.join("|")
+    entries["abbreviations"] = entries.pop("cased_terms").str.join("|")
+    entries.to_csv(copy / "lexicon.csv", index=False)
     remove_tables(copy / "agreement")
-    assert_same_values(run(RUNS["agreement"], copy), printed_by("agreement").read_text())
+    printed = run(RUNS["agreement"] + " --lexicon lexicon.csv", copy)
+    assert_same_values(printed, printed_by("agreement").read_text())
     assert_same_files_and_columns(copy / "agreement", STORED / "agreement")
     for name in ("cases.csv", "narratives.csv", "correlations.csv"):
         assert_same_values(copy / "agreement" / name, STORED / "agreement" / name)
