@@ -1,4 +1,4 @@
-"""A fit, finished or not, as one netCDF file. docs/files.md describes the format."""
+"""A fit, finished or not, as one netCDF file. docs/reference/files.md describes the format."""
 
 import json
 from importlib.metadata import version

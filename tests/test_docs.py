@@ -1,46 +1,120 @@
 """The examples in the README and the docs run, and their links lead somewhere."""
 
 import re
+import runpy
 import shlex
 import shutil
+import tomllib
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
-from narratives.cli import main
+from narratives.cli import main, make_app
+from narratives.storage.formats import NEWEST
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+# These go on in the tutorial's folder.
+SEQUELS = [DOCS / "how-to" / f"{name}.md" for name in ("fit", "report", "compare")]
+TUTORIAL = DOCS / "tutorial.md"
+
+
+def named(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def commands(block, *programs):
+    """The words of each line that calls one of the programs."""
+    for line in block.replace("\\\n", " ").splitlines():
+        line = line.removeprefix("uv run ").partition(" > ")[0]
+        if line.partition(" ")[0] in programs:
+            yield shlex.split(line, comments=True)
 
 
 def examples(page):
-    """Each Python block, and the arguments of each `narratives` command in a shell block."""
-    for language, block in re.findall(
-        r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S
-    ):
+    """Each Python block and shell command, but for the demo, which has a test of its own."""
+    for language, block in blocks(page):
         if language == "python":
             yield block
         elif language == "sh":
-            for line in block.replace("\\\n", " ").splitlines():
-                words = shlex.split(line.removeprefix("uv run ").partition(" > ")[0], comments=True)
-                if words[:1] == ["narratives"]:
-                    yield words[1:]
+            for words in commands(block, "narratives", "python"):
+                if words[1] != "demo" and (
+                    words[0] != "python" or words[1].startswith("examples/")
+                ):
+                    yield words
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("page", [p for p in PAGES if any(examples(p))], ids=lambda page: page.name)
-def test_the_examples_run_in_order(page, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
+def run_examples(page):
     names = {}
     for example in examples(page):
         if isinstance(example, str):
             exec(compile(example, page.name, "exec"), names)
+        elif example[0] == "python":
+            runpy.run_path(example[1])
         else:
-            assert main(example) == 0, example
+            assert main(example[1:]) == 0, example
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if any(examples(p)) and p not in (TUTORIAL, *SEQUELS)], ids=named
+)
+def test_the_examples_run_in_order(page, clone):
+    run_examples(page)
+
+
+@pytest.mark.slow
+def test_the_tutorial_makes_the_finding_that_it_tells_of_and_its_sequels_run(clone):
+    run_examples(TUTORIAL)
+    found = pd.read_csv("results/study/compare-correct.csv").query("p_adjusted <= 0.05")
+    first = found.iloc[0]
+    assert found["from"].tolist() == [0, 0, 0]
+    assert (first["from_name"][:3], first["to"], first["to_name"][:3]) == ("SEC", 1, "PRI")
+    assert [first["low"], first["high"]] == pytest.approx([0.09, 0.18], abs=0.01)
+    assert first["p_adjusted"] < 0.001
+
+    reference = (DOCS / "reference" / "files.md").read_text("utf-8")
+    for table in Path("results/study").glob("*.csv"):
+        assert not [column for column in pd.read_csv(table) if f"`{column}`" not in reference]
+    for page in SEQUELS:
+        run_examples(page)
+
+
+def test_every_command_that_is_shown_has_flags_that_exist():
+    app = make_app()
+    for page in PAGES:
+        for block in (block for language, block in blocks(page) if language in ("sh", "text")):
+            for words in commands(block, "narratives"):
+                assert app.parse_args(words[1:], exit_on_error=False), words
+
+
+def test_the_map_has_the_layers_that_are_enforced():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    (layers,) = (
+        c["layers"] for c in settings["tool"]["importlinter"]["contracts"] if "layers" in c
+    )
+    rows = re.findall(r"^\| (`.*?`) \|", (DOCS / "contributing.md").read_text("utf-8"), re.M)
+    assert [row.replace("`", "").replace(",", " |") for row in rows] == layers
+
+
+def test_the_reference_gives_the_newest_formats():
+    reference = (DOCS / "reference" / "files.md").read_text("utf-8")
+    assert not [kind for kind, n in NEWEST.items() if f"| {kind} | {n} |" not in reference]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
 def test_links_lead_to_files_and_headings(page):
     for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text("utf-8")):
         file, _, anchor = link.partition("#")

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -7,12 +8,25 @@ from nbclient import NotebookClient
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+DRAWING = (".plot.", ".plot_", "plt.", 'figures["', "figures()[")
 
 
-def test_the_notebooks_are_kept_without_outputs():
-    assert NOTEBOOKS
-    for path in NOTEBOOKS:
-        assert not any(cell.get("outputs") for cell in nbformat.read(path, 4).cells), path.name
+def check_figures(notebook):
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and any(call in cell.source for call in DRAWING):
+            assert any("image/png" in output.get("data", {}) for output in cell.outputs), (
+                cell.source
+            )
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_is_kept_small_with_the_output_of_one_run(path):
+    notebook = nbformat.read(path, 4)
+    counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1)), "run docs/refresh.py"
+    check_figures(notebook)
+    assert path.stat().st_size < 400_000
+    assert not re.search(r"[\s\"']/(tmp|home|root|Users)/|site-packages", path.read_text("utf-8"))
 
 
 @pytest.mark.slow
@@ -23,9 +37,4 @@ def test_a_notebook_runs_and_shows_its_figures(path, tmp_path, monkeypatch):
     (folder := tmp_path / "notebooks").mkdir()
     notebook = nbformat.read(path, 4)
     NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
-    nbformat.write(notebook, folder / path.name)
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and any(call in cell.source for call in (".plot.", "plt.")):
-            assert any("image/png" in output.get("data", {}) for output in cell.outputs), (
-                cell.source
-            )
+    check_figures(notebook)

@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+import re
 import shutil
 from dataclasses import is_dataclass
 from importlib import import_module
@@ -43,6 +44,22 @@ def test_each_public_name_has_a_docstring_with_an_example(module):
     for path, thing in offered(module).items():
         assert inspect.getdoc(thing), path
         assert not needs_example(thing) or ">>> " in thing.__doc__, path
+
+
+def test_the_reference_lists_all_that_is_public_and_nothing_else():
+    pages = "".join(page.read_text("utf-8") for page in (ROOT / "docs" / "reference").glob("*.md"))
+    public, listed = offered(*MODULES), re.findall(r"^::: (\S+)", pages, re.M)
+    assert set(listed) <= set(public)
+    shown = [public[path] for path in listed]
+    assert not [path for path, thing in public.items() if thing not in shown]
+
+
+def test_the_manual_and_the_notebooks_import_only_public_names():
+    public = offered(*MODULES)
+    for path in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("notebooks/*.ipynb")):
+        imports = r"from ((?:ihmm|narratives)[\w.]*) import ([\w, ]+)"
+        for module, names in re.findall(imports, path.read_text("utf-8")):
+            assert {f"{module}.{name}" for name in names.split(", ")} <= set(public), path.name
 
 
 @pytest.mark.slow

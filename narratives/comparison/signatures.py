@@ -13,7 +13,7 @@ _WORDS = 8
 
 
 def match_patterns(first: Results, second: Results, threshold: float) -> pd.DataFrame:
-    """Each pattern of either study with its closest in the other; see docs/compare.md."""
+    """Each pattern of either study with its closest in the other; see docs/reference/files.md."""
     _check(first, second, threshold)
     terms = (study.tokenizer.kind.terms(study.tokens) for study in (first, second))
     counts = [pd.crosstab(table["pattern"], table["token"]) for table in terms]
