@@ -9,7 +9,10 @@ import griffe
 
 class AsAtRunTime(griffe.Extension):
     def on_function_instance(self, *, func, **_):
-        """`with_keywords` spreads records of options into arguments, and documents those."""
+        """Give constants their values, and show the arguments that `with_keywords` makes."""
+        for parameter in func.parameters:
+            if isinstance(name := parameter.default, griffe.ExprName) and name.name.isupper():
+                parameter.default = repr(griffe.dynamic_import(name.canonical_path))
         if not any(d.callable_path.endswith(".with_keywords") for d in func.decorators):
             return
         real = griffe.dynamic_import(func.path)
