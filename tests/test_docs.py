@@ -52,7 +52,10 @@ def examples(page):
 
 def run_examples(page):
     names = {}
+    elsewhere = [example for other in PAGES[1:] for example in examples(other)]
     for example in examples(page):
+        if page == PAGES[0] and example in elsewhere:  # The README repeats it from the manual.
+            continue
         if isinstance(example, str):
             exec(compile(example, page.name, "exec"), names)
         elif example[0] == "python":

@@ -30,11 +30,15 @@ def test_a_notebook_is_kept_small_with_the_output_of_one_run(path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_runs_and_shows_its_figures(path, tmp_path, monkeypatch):
+def test_the_notebooks_run_and_show_their_figures(tmp_path, monkeypatch):
+    """They share a kernel, emptied between them, so that the imports are waited for only once."""
     monkeypatch.delenv("MPLBACKEND", raising=False)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (folder := tmp_path / "notebooks").mkdir()
-    notebook = nbformat.read(path, 4)
-    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
-    check_figures(notebook)
+    joined = nbformat.read(NOTEBOOKS[0], 4)
+    for path in NOTEBOOKS[1:]:
+        joined.cells += [nbformat.v4.new_code_cell("%reset -f"), *nbformat.read(path, 4).cells]
+    for cell in joined.cells:
+        cell.pop("outputs", None)
+    NotebookClient(joined, resources={"metadata": {"path": folder}}).execute()
+    check_figures(joined)
