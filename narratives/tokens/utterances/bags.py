@@ -15,7 +15,7 @@ from narratives.tokens.speech import LETTERS, untagged
 OPENING = " \u2026"  # after a word, it stands for an utterance that opens with that word
 NUMBER = "#"
 FEWEST_CASES = 3
-_SPREAD_POWER, _SPEAKER_PENALTY = 3, 0.7
+_SPREAD_POWER, _SPEAKER_PENALTY = 3, 3
 _UTTERANCES_A_WORD, _FEWEST_WORDS = 4, 100  # of the vocabulary
 _WHOLE = 3.5  # From this evidence on, a word may count as more than one observation.
 _SHORTEST_REPEAT = 6  # words; shorter utterances recur without being copied
@@ -91,12 +91,17 @@ def _spread(uses: pd.DataFrame, n_cases: pd.Series) -> pd.Series:
 
 
 def _leaning(uses: pd.DataFrame) -> pd.Series:
-    """The divergence in nats of a term's speakers from everyone's, less its bias in few uses."""
+    """From 0 for a term that all speakers use alike to about 1 for one speaker's own.
+
+    It is the divergence of the term's speakers from everyone's, less its bias in few uses, over
+    the speakers' entropy. So a term of half the speakers, such as the experts, loses little.
+    """
     known = uses[uses["speaker"] != ""]
-    if known.empty:
+    usual = known["speaker"].value_counts(normalize=True)
+    if len(usual) < 2:
         return pd.Series(dtype=float)
     counts = known.groupby(["term", "speaker"]).size().rename("n").reset_index()
-    totals = counts.groupby("term")["n"].transform("sum")
-    expected = totals * counts["speaker"].map(known["speaker"].value_counts(normalize=True))
+    expected = counts.groupby("term")["n"].transform("sum") * counts["speaker"].map(usual)
     by_term = counts.assign(g=counts["n"] * np.log(counts["n"] / expected)).groupby("term")
-    return ((by_term["g"].sum() - (by_term.size() - 1) / 2) / by_term["n"].sum()).clip(lower=0)
+    divergence = (by_term["g"].sum() - (len(usual) - 1) / 2) / by_term["n"].sum()
+    return (divergence / -(usual @ np.log(usual))).clip(0, 1)

@@ -24,9 +24,10 @@ from narratives.tokens.utterances.bags import (
 )
 from narratives.tokens.utterances.embedding import Projection, find_projection
 
-# By level of detail: the least evidence, and the variety to reach in patterns of equal size.
-LEVELS = {"coarse": (1.0, 3.0), "medium": (1.5, 5.0), "fine": (2.0, 9.0)}
-MOST_EVIDENCE, _TRIALS = 5.0, 3
+# By level of detail: the least and most evidence, and the variety in patterns of equal size.
+LEVELS = {"coarse": (1.0, 4.2, 3.0), "medium": (1.5, 4.7, 5.0), "fine": (2.0, 5.5, 9.0)}
+_TRIALS = 3
+_STEEPEST = 4  # Near the top, variety grows about as this power of the evidence.
 EMBEDDING_WEIGHT = 0.25  # on the log density, at an evidence of 2
 _TRIAL: dict[str, Any] = {
     "n_chains": 1,
@@ -93,15 +94,17 @@ def design_for(sequences: Sequence[Sequence[Said]], detail: str) -> Design:
 
 
 def _evidence_for(detail: str, variety_at: Callable[[float], float]) -> float:
-    """Bisect on a log scale, then interpolate between the two nearest trials."""
-    (low, wanted), high, found = LEVELS[detail], MOST_EVIDENCE, {}
+    """Bisect on a log scale, then interpolate between the nearest trials, or go beyond them."""
+    (low, high, wanted), found = LEVELS[detail], {}
     for _ in range(_TRIALS):
         middle = (low * high) ** 0.5
         found[middle] = variety_at(middle)
         low, high = (low, middle) if found[middle] >= wanted else (middle, high)
     if low in found and high in found:
         return round(float(np.interp(wanted, [found[low], found[high]], [low, high])), 2)
-    return high if low in found else low
+    if low in found:
+        return round(min(low * (wanted / found[low]) ** (1 / _STEEPEST), high), 2)
+    return low
 
 
 def _arguments(encoder: Encoder) -> dict[str, Any]:

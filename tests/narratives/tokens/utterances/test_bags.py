@@ -34,7 +34,7 @@ def test_only_long_utterances_that_other_narratives_repeat_weigh_less():
     assert repeat_weights([Said(*pair, "", "") for pair in texts]) == [0.5] * 4 + [1, 1]
 
 
-@pytest.mark.parametrize(("slope", "wanted"), [(2, 2.5), (100, 1.5), (0.1, design.MOST_EVIDENCE)])
+@pytest.mark.parametrize(("slope", "wanted"), [(2, 2.5), (100, 1.5), (0.1, 4.7)])
 def test_the_evidence_is_the_least_that_reaches_the_variety(slope, wanted):
     assert design._evidence_for("medium", lambda evidence: slope * evidence) == wanted
 
