@@ -195,10 +195,11 @@ class Classifier:
                 f"These narratives were cut by {split}, and the classifier's by {self.split}, so "
                 "its scores may not hold for them. Give transcripts of the same kind."
             )
+        pasted = ", apart from any text of an earlier narrative" * (self.tokenizer.pasted == "once")
         if len(lost := table.index[known == 0]):
             doubts.append(
                 f"{len(lost):,} of {len(table):,} narratives get no prediction, since they have no "
-                f"{kind} that the classifier knows: {some(lost)}."
+                f"{kind} that the classifier knows{pasted}: {some(lost)}."
             )
         familiar, said = self._count(table, "vocabulary_", "familiar_"), self._count(table)
         if (unknown := 1 - familiar.sum() / max(said.sum(), 1)) > _MOST_UNKNOWN and known.any():

@@ -3,6 +3,7 @@
 import json
 import shutil
 import warnings
+from dataclasses import replace
 from zlib import crc32
 
 import numpy as np
@@ -182,6 +183,13 @@ def test_a_narrative_with_no_known_word_gets_no_prediction(saved, spoken):
         assert predict(saved[1], new)["level"].isna().tolist() == [False, True, True]
     with pytest.warns(InputWarning, match="1 of 1 narratives get no prediction"):
         assert predict(saved[1], new[1:2])["level"].isna().all()
+
+
+def test_a_copy_gets_no_prediction_where_pasted_text_counts_once(saved, spoken):
+    classifier = replace(saved[0].classifier, tokenizer=Tokenizer("utterances", pasted="once"))
+    new = pd.DataFrame({"id": ["first", "copy"], "text": spoken["text"][0]})
+    with pytest.warns(InputWarning, match="apart from any text of an earlier narrative: copy"):
+        assert predict(classifier, new)["level"].isna().tolist() == [False, True]
 
 
 def test_narratives_that_are_cut_another_way_are_warned_of(saved, spoken):
