@@ -1,11 +1,13 @@
 """The draws against the exact posterior of a few tokens, and a Geweke test for what that lacks."""
 
+import copy
 from collections import Counter
 
 import numpy as np
 import pytest
 
 from ihmm import Gamma, InfiniteHMM, chain, paths
+from ihmm.kernels import Stream
 from ihmm.priors import Hyperparameters, Priors
 from ihmm.sequences import Sequences, pack_training
 from tests.checks import exact
@@ -68,9 +70,9 @@ def from_the_prior(rng):
     breaks = rng.beta(1, values.gamma, 60)
     weights = breaks * np.cumprod(np.append(1, 1 - breaks[:-1]))
     rows = values.alpha * weights + values.kappa * np.eye(61, 60)
-    states = []
+    states, starts = [], OFFSETS.tolist()
     for t in range(OFFSETS[-1]):
-        row = rows[-1 if t in OFFSETS else states[-1]]
+        row = rows[-1 if t in starts else states[-1]]
         states.append(rng.choice(60, p=row / row.sum()))
         row[states[-1]] += 1
     return np.array(states), values
@@ -82,22 +84,29 @@ def emit(states, eta, rng):
 
 
 def statistics(states, values, tokens):
-    stays = np.mean(states[1:] == states[:-1])
-    repeats = np.mean(tokens[1:] == tokens[:-1])
+    stays = np.count_nonzero(states[1:] == states[:-1]) / (len(states) - 1)
+    repeats = np.count_nonzero(tokens[1:] == tokens[:-1]) / (len(tokens) - 1)
     sizes = Counter(states.tolist())
     logs = np.log(values)
     links = [logs[2] * stays, logs[1] * len(sizes), logs[3] * repeats]
     return [*logs, *logs**2, len(sizes), max(sizes.values()), stays, repeats, *links]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("moves", ["beam", "all"])
-def test_geweke_with_all_four_hyperparameters_sampled(moves, rng):
-    """Sweeping, and redrawing the tokens from the states, must leave the prior as it is."""
-    direct = []
+@pytest.fixture(scope="module")
+def prior_draws():
+    """The statistics of each, and the stream of random numbers from where they left it."""
+    rng, direct = Stream(np.random.PCG64(0)), []
     for _ in range(30_000):
         states, values = from_the_prior(rng)
         direct.append(statistics(states, values, emit(states, values.eta, rng)))
+    return np.array(direct), rng.bit_generator
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("moves", ["beam", "all"])
+def test_geweke_with_all_four_hyperparameters_sampled(moves, prior_draws):
+    """Sweeping, and redrawing the tokens from the states, must leave the prior as it is."""
+    direct, rng = prior_draws[0], Stream(copy.deepcopy(prior_draws[1]))
     data = Sequences(np.zeros(OFFSETS[-1], np.int32), OFFSETS, N_WORDS)
     state, chained = chain.init(data, 2, PRIORS.means(), rng), []
     for sweep in range(81_000):

@@ -15,9 +15,12 @@ from narratives.cli import main
 from narratives.study import Study
 from tests.checks.fits import assert_same_fit
 
+pytestmark = pytest.mark.usefixtures("no_figures")
+
 EXAMPLES = Path(__file__).parents[3] / "examples" / "narratives.csv"
 QUICK = ["--tokens", "words", "--chains", "2", "--warmup", "40", "--draws", "8", "--kappa", "300"]
 QUICK += ["--eta", "0.3"]
+LONG = [{"40": "1500"}.get(word, word) for word in QUICK]
 
 
 def fit(out, *options, source=EXAMPLES):
@@ -106,10 +109,16 @@ def test_resuming_with_other_settings_or_narratives_is_refused(done, tmp_path, c
     assert "other narratives" in capsys.readouterr().err
 
 
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    out = tmp_path_factory.mktemp("whole")
+    assert fit(out, *LONG) == 0
+    return out
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
 @pytest.mark.parametrize(("name", "code"), [("SIGKILL", -9), ("SIGINT", 130)])
-def test_a_stopped_command_resumes_to_the_uninterrupted_result(name, code, tmp_path):
-    options = [{"40": "1500"}.get(word, word) for word in QUICK]
+def test_a_stopped_command_resumes_to_the_uninterrupted_result(name, code, whole, tmp_path):
     # The command as it is, but for a pause after the second checkpoint, which comes at once.
     program = (
         "import sys, time, ihmm.watch, ihmm.posterior, narratives.cli, signal\n"
@@ -121,18 +130,18 @@ def test_a_stopped_command_resumes_to_the_uninterrupted_result(name, code, tmp_p
         "sys.exit(narratives.cli.main())"
     )
     out = tmp_path / "stopped"
-    command = [sys.executable, "-c", program, "fit", EXAMPLES, "--out", out, *options]
+    command = [sys.executable, "-c", program, "fit", EXAMPLES, "--out", out, *LONG]
     with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process:
         assert [process.stdout.readline() for _ in range(2)] == ["saved\n"] * 2
         process.send_signal(getattr(signal, name))
         assert "Traceback" not in process.communicate()[1]
     assert process.returncode == code
     assert 0 < ihmm.load(out / "checkpoint.nc")._posterior.n_done < 3000
-    assert fit(out, *options, "--resume") == fit(tmp_path / "whole", *options) == 0
+    assert fit(out, *LONG, "--resume") == 0
     assert not (out / "checkpoint.nc").exists()
-    assert_same_fit(ihmm.load(out / "model.nc"), ihmm.load(tmp_path / "whole" / "model.nc"))
+    assert_same_fit(ihmm.load(out / "model.nc"), ihmm.load(whole / "model.nc"))
     for table in ("patterns.csv", "transitions.csv", "tokens.csv"):
-        assert (out / table).read_bytes() == (tmp_path / "whole" / table).read_bytes()
+        assert (out / table).read_bytes() == (whole / table).read_bytes()
 
 
 @pytest.mark.parametrize("name", ["model.nc", "corpus.json", "tokenizer.json", "study.json"])

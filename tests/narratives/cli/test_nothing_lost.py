@@ -12,8 +12,9 @@ import pytest
 from narratives import Case, Corpus, read_corpus, study
 from narratives.cli import main
 from narratives.errors import OptionError
-from narratives.results import study_folder
 from narratives.study import Study
+
+pytestmark = pytest.mark.usefixtures("no_figures")
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "narratives.csv"
 QUICK = ["--chains", "1", "--warmup", "30", "--draws", "6", "--kappa", "100", "--eta", "0.3"]
@@ -27,14 +28,6 @@ def fit(out, *options, source=EXAMPLES):
 def snapshot(folder):
     paths = (path for path in folder.rglob("*") if path.is_file() and path.name != ".lock")
     return {path.relative_to(folder): path.read_bytes() for path in paths}
-
-
-@pytest.fixture(scope="module", autouse=True)
-def no_figures():
-    """They take most of the time, and nothing here depends on them."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(study_folder, "draw_all", lambda *_: {})
-        yield
 
 
 @pytest.fixture(scope="module")
