@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ihmm import warmup
 from ihmm.errors import DisagreementWarning
 from ihmm.matching import SMALL
 from ihmm.posterior import Posterior
 from ihmm.priors import Gamma
 from ihmm.run import TRACED
+from ihmm.stability import shared_states
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +30,11 @@ HARMLESS_LOG_JOINT_GAP = 100  # in all: in a small corpus, one passing state mak
 MOST_STATES_GAP = 0.35  # as a share of the mean
 MOST_LARGE_STATES_GAP = 0.15  # as a share of the most
 MOST_SELF_TRANSITIONS_GAP = 0.1
+# Signs of an unfinished search, mostly in the log joint a token; see docs/methods/stability.md.
+FEWEST_TO_SHOW_REST = 20  # draws
+MOST_DRIFT = 0.01  # from the first half of the draws to the second
+MOST_LAG = 0.04  # of a chain from the middle one
+LAG_IN_NOISE = 2.5  # standard deviations within a chain, which a lag must pass too
 
 
 def traces(posterior: Posterior) -> dict[str, np.ndarray]:
@@ -106,23 +113,52 @@ def disagreements(posterior: Posterior) -> list[str]:
     return found
 
 
+def is_unfinished(posterior: Posterior) -> bool:
+    """Whether a longer search may bring the chains together, supposing that they disagree.
+
+    It will not if they have come to rest at groupings that fit about equally well.
+    """
+    plan, data = posterior.plan, posterior.data
+    is_searched = plan.moves == "all" and warmup.can_split(plan.n_warmup)
+    if not is_searched or plan.n_chains == 1 or plan.n_draws < FEWEST_TO_SHOW_REST:
+        return True
+    fits = traces(posterior)["log_joint"] / data.n_steps
+    early, late = np.split(_halves(fits), 2)
+    noise, levels = np.sqrt(late.var(axis=1, ddof=1).mean()), fits.mean(axis=1)
+    is_moving = abs(late.mean() - early.mean()) > max(MOST_DRIFT, noise)
+    most_lag = max(MOST_LAG * np.sqrt(data.size / data.n_steps), LAG_IN_NOISE * noise)
+    return bool(is_moving or np.abs(levels - np.median(levels)).max() > most_lag)
+
+
 def complaint(posterior: Posterior) -> DisagreementWarning | None:
     """The one warning, if it is due."""
     if not (found := disagreements(posterior)):
         return None
-    plan = posterior.plan
+    assert posterior.summary is not None
+    plan, summary = posterior.plan, posterior.summary
     who = "The chains" if plan.n_chains > 1 else "The two halves of the chain"
-    advice: dict[str, Any] = {"n_warmup": max(4 * plan.n_warmup, 1000)}
+    problem = f"{who} disagree on {' and on '.join(found)}."
+    if not is_unfinished(posterior):
+        shared = ", ".join(map(str, shared_states(summary.stability, summary.in_chains)))
+        return DisagreementWarning(
+            f"{problem} They have settled at groupings that fit about equally well, so the data "
+            "allow several.",
+            f"The states that every chain has are: {shared or 'none'}. Rely only on states whose "
+            "stability is high.",
+        )
+    advice: dict[str, Any] = {"n_warmup": longer_warmup(plan.n_warmup)}
     remedy = f"Fit again with a longer warm-up (n_warmup={advice['n_warmup']})"
     if plan.moves == "beam":
         advice = {"moves": "all"}
         remedy = 'The beam sampler alone is slow to converge: fit again with moves="all"'
     return DisagreementWarning(
-        f"{who} disagree on {' and on '.join(found)}.",
-        f"{remedy}. If they still disagree, the data allow several groupings: rely only on the "
-        "states whose stability is high.",
-        advice,
+        problem, f"{remedy}. Meanwhile rely only on states whose stability is high.", advice
     )
+
+
+def longer_warmup(n_warmup: int) -> int:
+    """What to try after a search that was not finished."""
+    return max(4 * n_warmup, 1000)
 
 
 def _count_states(posterior: Posterior, share: float) -> np.ndarray:

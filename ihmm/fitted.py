@@ -1,7 +1,7 @@
 """The attributes of a fitted estimator."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ihmm import diagnostics
 from ihmm.emissions import Data, Steps
 from ihmm.errors import NotFittedError
 from ihmm.posterior import Posterior
+from ihmm.stability import shared_states
 from ihmm.summary import Summary
 
 if TYPE_CHECKING:
@@ -94,8 +95,16 @@ class Fitted:
 
     @property
     def stability_(self) -> np.ndarray:
-        """From 0 to 1 for each state: its mean overlap (Dice) with a draw's closest state."""
-        return self._summary().overlap.mean(axis=0)
+        """For each state, the overlap (Dice) to expect with the closest state of another seed.
+
+        With one chain it is only an upper limit: that chain cannot show what others would find.
+        """
+        return self._summary().stability.copy()
+
+    @property
+    def shared_states_(self) -> list[int]:
+        """The stable states that every chain has by itself; none for one chain."""
+        return shared_states(self._summary().stability, self._summary().in_chains)
 
     @property
     def agreement_(self) -> float:
@@ -110,6 +119,14 @@ class Fitted:
         """Whether there were draws enough to judge, and the chains agreed in all that matters."""
         fit = self._finished()
         return fit.plan.n_draws >= diagnostics.FEWEST_DRAWS and not diagnostics.disagreements(fit)
+
+    @property
+    def disagreement_(self) -> Literal["unfinished search", "several groupings"] | None:
+        """Why the chains disagree, if they do. A longer warm-up helps only an unfinished search."""
+        fit = self._finished()
+        if not diagnostics.disagreements(fit):
+            return None
+        return "unfinished search" if diagnostics.is_unfinished(fit) else "several groupings"
 
     @property
     def matched_draws_(self) -> np.ndarray:

@@ -31,6 +31,18 @@ def find_consensus(decoded: list[np.ndarray], chains: np.ndarray) -> Consensus:
     return max(candidates, key=lambda found: found.overlap.mean(axis=0)[found.labels].mean())
 
 
+def vote(decoded: list[np.ndarray]) -> np.ndarray:
+    """The labelling that stands for some draws of one chain, in the least memory."""
+    labels = _refine(decoded[-1], decoded, np.zeros(len(decoded), int)).labels
+    return labels.astype(np.min_scalar_type(labels.max()))
+
+
+def overlaps(first: np.ndarray, second: np.ndarray, n_first: int = 0) -> np.ndarray:
+    """Dice's coefficient of each label of `first`, or of `n_first`, with each of `second`."""
+    table = _dice(_tabulate(first.astype(np.int32), second))
+    return np.pad(table, [(0, max(n_first - len(table), 0)), (0, 0)])
+
+
 def relabel(states: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Translate one draw's states into the consensus labels, or LEFT_OVER.
 

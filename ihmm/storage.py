@@ -30,6 +30,8 @@ _SUMMARY = {
     "matched": ("thinned", "token"),
     "agreement": (),
 }
+# In a group of their own, since the first release refuses a summary with more in it.
+_RECURRENCE = {"stability": ("state",), "in_chains": ("chain", "state")}
 
 
 def check_target(path: Path) -> None:
@@ -85,6 +87,9 @@ def write(posterior: Posterior, arguments: dict[str, Any], path: Path) -> None:
         else:
             emissions = {"emissions": (("word", "state"), summary.emissions)}
         groups["/summary"] = xr.Dataset(dict([first, *emissions.items(), *rest]))
+        groups["/recurrence"] = xr.Dataset(
+            {name: (axes, getattr(summary, name)) for name, axes in _RECURRENCE.items()}
+        )
         groups["/posterior"] = diagnostics.trace_dataset(posterior)
     # A checkpoint is written on Ctrl-C, and has no time to be compressed.
     options = {"fletcher32": True} | ({"zlib": True, "complevel": 1} if summary else {})
@@ -170,9 +175,14 @@ def _rebuild(groups: dict[str, dict[str, np.ndarray]]) -> tuple[Posterior, dict[
         else:
             tables["emissions"] = found["emissions"]
             require(found["emissions"].shape == (len(words), n))
+        tables |= groups.get("recurrence") or {  # The first release's figure is from the draws.
+            "stability": found["overlap"].mean(axis=0),
+            "in_chains": found["overlap"].reshape(len(runs), -1, n).mean(axis=1),
+        }
         tables["agreement"] = float(found["agreement"])
         summary = Summary(**tables)
         require(summary.transitions.shape == (n + 1, n))
+        require(summary.stability.shape == (n,) and summary.in_chains.shape == (len(runs), n))
         require(summary.matched.shape[1] == data.n_steps)
     return Posterior(data, words, plan, runs, record["summary_seed"], summary), record["arguments"]
 

@@ -12,6 +12,7 @@ from ihmm.emissions.product import Parameters
 from ihmm.finite import make_hmm
 from ihmm.kernels import counts, draws
 from ihmm.matching import LEFT_OVER, chain_agreement, find_consensus, relabel
+from ihmm.stability import recurrence
 
 N_MATRICES = 2000  # drawn for the credible intervals
 MOST_CELLS = 20_000_000  # With hundreds of states, fewer matrices are drawn, down to one a draw.
@@ -28,6 +29,8 @@ class Summary:
     overlap: np.ndarray  # (thinned draw, K): see Consensus
     matched: np.ndarray  # (thinned draw, token) in range(K), or LEFT_OVER
     agreement: float  # see chain_agreement
+    stability: np.ndarray  # (K,): see Recurrence
+    in_chains: np.ndarray  # (chain, K): the same
 
     @property
     def hmm(self) -> Any:
@@ -67,14 +70,17 @@ def summarise(
         transitions += shape / shape.sum(axis=1, keepdims=True) / len(thinned)
     etas = (draw.hyperparameters.eta for draw in thinned)
     labelled = zip((_labelled(row, n_states) for row in matched), etas, strict=True)
+    emissions = data.average(labelled, n_states)
+    found = make_hmm(transitions, emissions).decode(data)
     return Summary(
         transitions,
-        data.average(labelled, n_states),
+        emissions,
         _interval(shapes, rng),
         sizes[1:][order] / matched.size,
         np.ascontiguousarray(overlap[:, order]),  # as it is read back, so that sums are the same
         matched,
         chain_agreement(decoded, chains),
+        *recurrence(found, n_states, decoded, chains),
     )
 
 

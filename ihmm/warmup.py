@@ -55,12 +55,17 @@ def start(data: Data, priors: Priors, n_states: int, rng: Generator) -> ChainSta
     return chain.init(data, n_states, values, rng)
 
 
+def can_split(n_sweeps: int) -> bool:
+    """Whether a warm-up is long enough to try splits, which are most of its search."""
+    return int(SPLITS[1] * n_sweeps) - int(SPLITS[0] * n_sweeps) >= FEWEST_TO_SETTLE
+
+
 def step(
     state: ChainState, data: Data, priors: Priors, sweep: int, n_sweeps: int, rng: Generator
 ) -> ChainState:
     """Sweep number `sweep`, from 0, of a warm-up of `n_sweeps`."""
     splits = [int(share * n_sweeps) for share in SPLITS]
-    can_settle = splits[1] - splits[0] >= FEWEST_TO_SETTLE
+    can_settle = can_split(n_sweeps)
     is_careful = can_settle and data.size <= FEW_TOKENS
     merges_again = can_settle and not is_careful and isinstance(data, Steps)
     last_merge, extra_merge = int(LAST_MERGE * n_sweeps), int(EXTRA_MERGE * n_sweeps)

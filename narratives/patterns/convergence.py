@@ -7,20 +7,32 @@ import pandas as pd
 from scipy.special import ndtri
 
 from ihmm import InfiniteHMM
-from narratives.messages import option
+from ihmm.diagnostics import longer_warmup
+from ihmm.stability import STABLE
+from narratives.messages import option, some
+
+__all__ = ["GOOD_R_HAT", "STABLE", "Convergence", "judge", "split_r_hat"]
 
 GOOD_R_HAT = 1.1
-STABLE = 0.7  # A pattern with less stability is one that the draws often cut otherwise.
 _FEWEST_DRAWS = 20  # a chain; R-hat on fewer says little
+_MOST_LISTED = 60
 
 
 class Convergence(NamedTuple):
-    """`r_hat` has one entry for each traced quantity that varies; inf where chains are stuck."""
+    """The verdict.
+
+    Attributes:
+        r_hat: One entry for each traced quantity that varies; inf where chains are stuck.
+        cause: If the chains disagree, "unfinished search" or "several groupings".
+        shared: The stable patterns that every chain has; none if there is only one chain.
+    """
 
     status: Literal["converged", "patterns agree", "disagree", "too few draws"]
     headline: str
     explanation: str
     r_hat: pd.Series
+    cause: str | None = None
+    shared: tuple[int, ...] = ()
 
 
 def judge(model: InfiniteHMM) -> Convergence:
@@ -38,33 +50,70 @@ def judge(model: InfiniteHMM) -> Convergence:
         facts += f" Agreement on how the tokens are grouped is {model.agreement_:.2f}, of 1."
     if n_chains == 1:
         facts += (
-            " One chain cannot show whether another would find other patterns: use "
-            f"{option('chains', 4)}."
+            " One chain cannot show whether another would find other patterns, and on real "
+            f"text most patterns recur far less than it suggests: use {option('chains', 4)}."
         )
 
+    shared = tuple(model.shared_states_)
     if n_draws < _FEWEST_DRAWS:
         advice = (
             f"Fit again with more {option('draws')}, at least {_FEWEST_DRAWS}, before you rely on "
             "this."
         )
         headline = "There are too few draws to judge convergence."
-        return Convergence("too few draws", headline, f"{facts} {advice}", r_hat)
-    if not model.converged_:
-        advice = (
-            f"Another seed may give other patterns. Fit again with a longer {option('warmup')} or "
-            f"a coarser {option('detail')}, and meanwhile rely only on patterns whose stability "
-            f"is at least {STABLE}."
-        )
-        headline = f"{who} disagree: the fit has not converged."
-        return Convergence("disagree", headline, f"{facts} {advice}", r_hat)
+        return Convergence("too few draws", headline, f"{facts} {advice}", r_hat, None, shared)
+    if cause := model.disagreement_:
+        if cause == "several groupings":
+            headline = "The chains disagree, because the text allows several groupings."
+            advice = _on_groupings(shared, model.n_states_)
+        else:
+            headline = f"{who} disagree: the fit has not converged."
+            advice = _on_searching(model)
+        return Convergence("disagree", headline, f"{advice} {facts}", r_hat, cause, shared)
+    caveat = " With one chain, stability is only an upper limit." * (n_chains == 1)
     if len(r_hat) and r_hat.max() < GOOD_R_HAT:
-        return Convergence("converged", f"{who} agree, and R-hat is fine.", facts, r_hat)
+        headline = f"{who} agree, and R-hat is fine.{caveat}"
+        return Convergence("converged", headline, facts, r_hat, None, shared)
     advice = (
         "The stable patterns and their order can be reported, with this R-hat. The exact number "
         "of states, the hyperparameters and the credible intervals need a longer run."
     )
-    headline = f"{who} agree on the patterns, but not in fine detail."
-    return Convergence("patterns agree", headline, f"{facts} {advice}", r_hat)
+    headline = f"{who} agree on the patterns, but not in fine detail.{caveat}"
+    return Convergence("patterns agree", headline, f"{facts} {advice}", r_hat, None, shared)
+
+
+def _on_groupings(shared: tuple[int, ...], n_patterns: int) -> str:
+    situation = (
+        "Each chain is a separate search from a random start. They have settled on different "
+        "solutions that fit about equally well, as repeated cluster analyses can, and running "
+        "them for longer is unlikely to change that."
+    )
+    if not shared:
+        return (
+            f"{situation} No pattern is in every chain, so treat these patterns as one reading "
+            f"among several. More narratives, or another {option('detail')}, may give firmer ones."
+        )
+    listed = f"pattern{'s' * (len(shared) > 1)} {some(map(str, shared), _MOST_LISTED)}"
+    rest = (
+        f" Of the others, rely only on those whose stability is at least {STABLE}."
+        if len(shared) < n_patterns
+        else ""
+    )
+    return (
+        f"{situation} Every chain has {listed}, which you can report.{rest} Do not report the "
+        "number of patterns as a finding."
+    )
+
+
+def _on_searching(model: InfiniteHMM) -> str:
+    remedy = option("warmup", longer_warmup(model.n_warmup))
+    if model.moves == "beam":
+        remedy = option("moves", "all")
+    return (
+        "The search for patterns was not finished, and another seed may give other ones. Fit "
+        f"again with {remedy}, and meanwhile rely only on patterns whose stability is at least "
+        f"{STABLE}."
+    )
 
 
 def split_r_hat(draws: np.ndarray) -> float:

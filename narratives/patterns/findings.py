@@ -23,7 +23,7 @@ class Findings(NamedTuple):
         opening: Of the narratives with tokens, for the stable pattern that most of them begin in.
         closing: The same for where they end.
         changes: The commonest rows of `change_table` between stable patterns.
-        unstable: The patterns that the draws often cut otherwise.
+        unstable: The patterns that another seed may not find.
         marked: Those that rest on a speaker, a few cases or pasted text.
         n_narrow: How many of the three commonest changes do.
         mean_run: The tokens in a stretch of one pattern, over the posterior.

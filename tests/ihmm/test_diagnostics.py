@@ -1,9 +1,10 @@
+import copy
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from ihmm import ConvergenceWarning, InfiniteHMM
+from ihmm import ConvergenceWarning, InfiniteHMM, diagnostics
 from tests.checks.fits import quick_fit
 from tests.checks.planted import planted
 
@@ -66,3 +67,51 @@ def test_chains_that_disagree_give_one_warning_with_advice(moves, n_warmup, advi
     assert advice in str(caught[0].message)
     assert caught[0].filename == __file__
     assert not model.converged_
+    assert model.disagreement_ == "unfinished search"
+
+
+def at_odds(fitted, log_joint, **plan):
+    """The fit as if its chains disagreed, with this log joint probability a token."""
+    model, fit = copy.copy(fitted), fitted._posterior
+    runs = [
+        replace(run, trace=[(x, *row[1:]) for x, row in zip(own, run.trace, strict=True)])
+        for run, own in zip(fit.runs, log_joint * fit.data.n_steps, strict=True)
+    ]
+    in_chains = np.array([[0.9, 0.9, 0.9]] * 3 + [[0.9, 0.4, 0.9]])
+    summary = replace(fit.summary, agreement=0.6, in_chains=in_chains)
+    model._posterior = replace(fit, runs=runs, summary=summary, plan=fit.plan._replace(**plan))
+    return model
+
+
+def test_chains_at_rest_get_their_shared_states_and_no_advice(fitted, rng):
+    assert fitted.disagreement_ is None
+    levels = np.array([[-5.0], [-5.01], [-5.02], [-5.03]])  # many times the noise apart
+    model = at_odds(fitted, rng.normal(levels, 0.004, (4, 100)))
+    assert (model.disagreement_, model.shared_states_) == ("several groupings", [0, 2])
+    warning = diagnostics.complaint(model._posterior)
+    assert warning.advice == {}
+    assert "every chain has are: 0, 2." in str(warning)
+    assert "warm" not in str(warning)
+
+
+@pytest.mark.parametrize(
+    ("shift", "plan"),
+    [
+        (np.linspace(0, 0.04, 100), {}),
+        (np.array([[0], [0], [0], [-0.06]]), {}),
+        (np.array([[0], [-0.06], [-0.06], [-0.06]]), {}),
+        (0, {"n_warmup": 100}),
+    ],
+    ids=["climbing", "one behind", "one ahead", "no splits tried"],
+)
+def test_an_unfinished_search_keeps_the_advice(fitted, rng, shift, plan):
+    model = at_odds(fitted, rng.normal(-5, 0.004, (4, 100)) + shift, **plan)
+    assert model.disagreement_ == "unfinished search"
+    assert diagnostics.complaint(model._posterior).advice["n_warmup"] >= 1000
+
+
+def test_the_noise_of_a_small_corpus_is_no_sign_of_an_unfinished_search(fitted, rng):
+    draws = rng.normal([[-5.0], [-5.0], [-5.0], [-5.08]], 0.07, (4, 100)) + np.linspace(
+        0, 0.06, 100
+    )
+    assert at_odds(fitted, draws).disagreement_ == "several groupings"

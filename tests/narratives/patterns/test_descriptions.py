@@ -18,9 +18,17 @@ from tests.narratives import studies
 SEEDED = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 
 
-def model(draws, converged):
+def model(draws, converged, cause="unfinished search", shared=(), moves="all"):
     trace = xr.Dataset({"log_joint": (("chain", "draw"), draws)})
-    return SimpleNamespace(trace_=trace, converged_=converged, agreement_=0.9)
+    return SimpleNamespace(
+        trace_=trace,
+        disagreement_=None if converged else cause,
+        agreement_=0.9,
+        shared_states_=list(shared),
+        n_states_=9,
+        n_warmup=500,
+        moves=moves,
+    )
 
 
 def test_the_verdict_has_four_levels(rng):
@@ -32,6 +40,24 @@ def test_the_verdict_has_four_levels(rng):
     assert judge(model(mixed, False)).status == "disagree"
     assert judge(model(mixed[:, :10], True)).status == "too few draws"
     assert "One chain cannot show" in judge(model(mixed[:1], True)).explanation
+    assert "only an upper limit" in judge(model(mixed[:1], True)).headline
+
+
+def test_several_groupings_get_the_shared_patterns_and_no_advice_to_warm_up(rng):
+    draws, shared = rng.normal(size=(4, 200)), (0, 1, 2, 4, 5, 7, 8)
+    verdict = judge(model(draws, False, "several groupings", shared))
+    assert (verdict.status, verdict.cause) == ("disagree", "several groupings")
+    assert verdict.shared == shared
+    assert "Every chain has patterns 0, 1, 2, 4, 5, 7, 8," in verdict.explanation
+    nothing = judge(model(draws, False, "several groupings"))
+    assert "No pattern is in every chain" in nothing.explanation
+    assert "warm" not in verdict.explanation + nothing.explanation
+
+
+def test_an_unfinished_search_gets_the_option_that_would_finish_it(rng):
+    draws = rng.normal(size=(4, 200))
+    assert "`warmup=2000`" in judge(model(draws, False)).explanation
+    assert "`moves='all'`" in judge(model(draws, False, moves="beam")).explanation
 
 
 @pytest.mark.slow  # ArviZ takes long to import.
