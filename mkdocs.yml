@@ -79,6 +79,7 @@ nav:
       - Utterances: methods/utterances.md
       - The infinite HMM: methods/model.md
       - Bags and vectors: methods/emissions.md
+      - Stability: methods/stability.md
       - Patterns: methods/patterns.md
       - Comparisons: methods/compare.md
       - Classification: methods/classify.md

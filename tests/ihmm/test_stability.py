@@ -30,8 +30,8 @@ def simulated_fit(rng, n_chains=4):
     return summary, summary.hmm.decode(DATA)
 
 
-@pytest.mark.parametrize("n_chains", [2, 4])
-def test_stability_predicts_another_fit_where_overlap_with_the_draws_does_not(rng, n_chains):
+@pytest.mark.parametrize(("n_chains", "sureness"), [(2, 0.9), (4, 0.95)])
+def test_stability_predicts_another_fit_better_than_the_draws_do(rng, n_chains, sureness):
     fits = [simulated_fit(rng, n_chains) for _ in range(40)]
     again, stability, with_draws = np.hstack(
         [
@@ -43,7 +43,7 @@ def test_stability_predicts_another_fit_where_overlap_with_the_draws_does_not(rn
     in_doubt = again < 1
     assert np.mean((with_draws - again)[in_doubt]) > 0.06
     assert abs(np.mean((stability - again)[in_doubt])) < 0.04
-    assert np.mean(again[stability >= STABLE] >= 0.5) > 0.95
+    assert np.mean(again[stability >= STABLE] >= 0.5) > sureness  # Two may agree by chance.
 
 
 def recurrence_of(found, *by_chain, n_states=3):

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from scipy.stats import binom
 
 from narratives.study import fit
 
@@ -23,4 +24,5 @@ def test_stability_predicts_another_seed_on_real_text(shared_data):
     assert -0.08 < errors.mean() < 0.03
     assert errors.abs().mean() < 0.15
     assert len(stable) >= 10
-    assert (stable["again"] >= 0.5).mean() >= 0.9
+    # No more are lost than chance allows, among so few, if 19 in 20 come back.
+    assert (stable["again"] < 0.5).sum() <= binom.ppf(0.95, len(stable), 0.05)
