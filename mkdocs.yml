@@ -17,7 +17,7 @@ theme:
   features: [content.code.copy, navigation.footer]
 
 markdown_extensions:
-  - pymdownx.highlight
+  - pymdownx.highlight: {pygments_lang_class: true}
   - pymdownx.superfences
   - tables
   - toc: {permalink: true, toc_depth: 3}

@@ -25,7 +25,7 @@ from narratives.study import Study, fit
 DOCS = Path(__file__).resolve().parent
 ROOT, TUTORIAL = DOCS.parent, DOCS / "tutorial.md"
 DERMAVQA = ROOT.parent / "shared" / "data" / "dermavqa" / "narratives.csv"
-_ROWS = 8
+_ROWS = 6
 
 
 def renew_output(page: Path, folder: Path, *, notes: bool) -> None:
@@ -67,15 +67,22 @@ def draw_pictures(study: Study) -> None:
 def renew_real_table() -> None:
     """Names and shares only: the data's sentences are not ours to publish."""
     fits = [fit(DERMAVQA, tokens=tokens).patterns for tokens in ("concepts", "utterances")]
-    columns = [[f"{p.name} | {p.share:.0%}" for p in table.itertuples()][:_ROWS] for table in fits]
+    # The name of a pasted passage would quote it.
+    shown = [table[~table["rests_on"].str.contains("pasted")].head(_ROWS) for table in fits]
+    columns = [list(map(_cells, table.itertuples())) for table in shown]
     rows = [
         "concepts ({} patterns) | share | utterances ({} patterns) | share".format(*map(len, fits)),
         "--- | --- | --- | ---",
-        *map(" | ".join, zip(*columns, strict=True)),
+        *map(" | ".join, zip(*columns, strict=False)),
     ]
     before, _, after = re.split(r"<!-- /?dermavqa -->", TUTORIAL.read_text("utf-8"))
     table = "".join(f"| {row} |\n" for row in rows)
     TUTORIAL.write_text(f"{before}<!-- dermavqa -->\n\n{table}\n<!-- /dermavqa -->{after}", "utf-8")
+
+
+def _cells(pattern) -> str:
+    mark = f" *({pattern.rests_on})*" if pattern.rests_on else ""
+    return f"{pattern.name}{mark} | {pattern.share:.0%}"
 
 
 def renew_notebook(path: Path, folder: Path) -> None:
@@ -99,7 +106,7 @@ def renew_notebook(path: Path, folder: Path) -> None:
 
 
 def _smaller(png: bytes) -> bytes:
-    image = Image.open(io.BytesIO(png)).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
+    image = Image.open(io.BytesIO(png)).convert("RGB").quantize(256)
     image.save(smaller := io.BytesIO(), "png", optimize=True)
     return smaller.getvalue()
 
