@@ -5,11 +5,11 @@ from typing import Any
 
 __all__ = [
     "ConvergenceWarning",
-    "DamagedFileError",
+    "DamagedModelError",
     "DisagreementWarning",
     "GrowingStatesWarning",
     "ModelFileError",
-    "NewerFormatError",
+    "NewerModelError",
     "NotFittedError",
     "ParameterError",
     "TooManyStatesError",
@@ -50,11 +50,11 @@ class ModelFileError(ValueError):
         return f"{self.path} {self.problem}"
 
 
-class DamagedFileError(ModelFileError):
+class DamagedModelError(ModelFileError):
     """The file is cut short or damaged, or is no netCDF file at all."""
 
 
-class NewerFormatError(ModelFileError):
+class NewerModelError(ModelFileError):
     """A newer release saved the file."""
 
 

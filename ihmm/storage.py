@@ -13,7 +13,7 @@ from ihmm import diagnostics, vocabulary
 from ihmm.chain import ChainState
 from ihmm.emissions import Data, Sequences, Steps, stored
 from ihmm.emissions.stored import require
-from ihmm.errors import DamagedFileError, ModelFileError, NewerFormatError
+from ihmm.errors import DamagedModelError, ModelFileError, NewerModelError
 from ihmm.files import replacing
 from ihmm.posterior import Posterior
 from ihmm.priors import Gamma, Hyperparameters, Priors
@@ -106,7 +106,7 @@ def write(posterior: Posterior, arguments: dict[str, Any], path: Path) -> None:
 def read(path: Path) -> tuple[Posterior, dict[str, Any]]:
     """What `write` was given."""
     path.open("rb").close()  # A missing or locked file gets the usual error.
-    damaged = DamagedFileError(
+    damaged = DamagedModelError(
         path, "is cut short, damaged or not a model file. Restore it from a copy, or fit again."
     )
     try:
@@ -130,7 +130,7 @@ def _check_format(about: dict[str, Any], path: Path) -> None:
     if about.get("kind") != KIND:
         raise ModelFileError(path, "is not a model file. Give one that InfiniteHMM.save wrote.")
     if about.get("format") not in range(1, FORMAT + 1):
-        raise NewerFormatError(
+        raise NewerModelError(
             path,
             f"was saved by a newer release (format {about.get('format')}; this one reads "
             f"up to format {FORMAT}). Upgrade ihmm-narratives.",

@@ -8,7 +8,7 @@ import pandas as pd
 
 from narratives.classify.classifier import Classifier, likelier_levels
 from narratives.classify.findings import Finding, best_row, findings
-from narratives.classify.planning import Plan
+from narratives.classify.planning import ClassifyPlan
 from narratives.classify.sets import fullest
 from narratives.classify.task import Task
 from narratives.classify.validation import Row, Validation, validating
@@ -48,7 +48,7 @@ class Evaluation:
         )
 
     @classmethod
-    def of(cls, plan: Plan, progress: bool | None = None) -> Self:
+    def of(cls, plan: ClassifyPlan, progress: bool | None = None) -> Self:
         """Cross-validate every row, and train the best and the ranked ones on all narratives."""
         task, ranked_set = plan.task, fullest(features for features, _ in plan.rows)
         ranked = [row for row in plan.rows if row[0] == ranked_set]
@@ -114,7 +114,7 @@ class Evaluation:
         return wrong.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
 
 
-def _predictions(plan: Plan, validation: Validation) -> pd.DataFrame:
+def _predictions(plan: ClassifyPlan, validation: Validation) -> pd.DataFrame:
     task = plan.task
     known = task.narratives[["case", "speaker", "fold"]].reset_index(names="id")
     actual = np.array(task.target.names)[task.levels]

@@ -15,7 +15,7 @@ from narratives.options import FitOptions, FoldOptions
 from narratives.patterns.model import design_of, make_model
 from narratives.patterns.naming import telling_tokens
 from narratives.patterns.refusals import refusals_as_input_errors
-from narratives.tokens.kind import Design
+from narratives.tokens.kind import ModelInput
 
 _LARGE = 50_000  # tokens
 USUAL_EFFORT = {"chains": 2, "warmup": 400, "draws": 40}
@@ -76,7 +76,7 @@ class PatternFeatures(StateFeatures):
         self._adopt(model, None)
         return smoothing_of(model)
 
-    def _sample(self, sequences: list[list[Any]]) -> tuple[InfiniteHMM, Design]:
+    def _sample(self, sequences: list[list[Any]]) -> tuple[InfiniteHMM, ModelInput]:
         options = with_effort(self.options or FoldOptions(), sum(map(len, sequences)), self.tokens)
         design = design_of(sequences, self.tokens, options.detail)
         model = make_model(design, replace(options, jobs=1))

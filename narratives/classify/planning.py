@@ -24,11 +24,11 @@ from narratives.patterns.results import Results
 from narratives.tables.features import read_features
 from narratives.tokens import Tokenizer
 from narratives.tokens.detail import check_detail
-from narratives.tokens.kind import Design
+from narratives.tokens.kind import ModelInput
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class ClassifyPlan:
     """What a cross-validation is to fit, and to what.
 
     Attributes:
@@ -79,7 +79,7 @@ def make_plan(
     fitting: FoldOptions,
     reading: ReadOptions,
     earlier: Results | None = None,
-) -> Plan:
+) -> ClassifyPlan:
     """Cut the label, read the features' input and deal the folds, with any warnings about them."""
     classes = two_groups(corpus.narratives, target, chosen.low, chosen.high)
     measures = None
@@ -101,7 +101,7 @@ def make_plan(
         _check_measured(task)
     for message in filter(None, (*task.left_out, task.filled_in, *task.leaks)):
         warnings.warn(message, InputWarning, stacklevel=4)
-    return Plan(
+    return ClassifyPlan(
         task,
         [(name, model) for name in sets for model in models],
         table,
@@ -120,7 +120,7 @@ def _effort(fitting: FitOptions, tokens: str, table: pd.DataFrame, n_tokens: int
     effort = with_effort(fitting, n_tokens, tokens)
     if tokens == UTTERANCES:  # Their design takes trial fits, which only the folds should pay for.
         check_detail(effort.detail)
-        make_model(Design([], {}), effort)
+        make_model(ModelInput([], {}), effort)
     else:
         make_model(design_of(list(table["tokens"]), tokens, effort.detail), effort)
     return effort

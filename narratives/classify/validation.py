@@ -18,7 +18,7 @@ from narratives.classify.features import UTTERANCES, Features, with_measures
 from narratives.classify.forest import Forest
 from narratives.classify.lasso import Lasso
 from narratives.classify.measures import MEASURES
-from narratives.classify.planning import Plan
+from narratives.classify.planning import ClassifyPlan
 from narratives.classify.scores import score_table
 from narratives.classify.sets import blocks_of, new_block, seed_for, side_by_side
 from narratives.scheduler import using_scheduler
@@ -48,7 +48,7 @@ class Validation:
     """
 
     def __init__(
-        self, plan: Plan, patterns: dict[int, Features], new_bar: Callable[[int], tqdm]
+        self, plan: ClassifyPlan, patterns: dict[int, Features], new_bar: Callable[[int], tqdm]
     ) -> None:
         self._plan, self._patterns, self._new_bar = plan, patterns, new_bar
         self._bar: Any = None
@@ -137,7 +137,7 @@ class Validation:
 
 
 @contextmanager
-def validating(plan: Plan, progress: bool | None = None) -> Iterator[Validation]:
+def validating(plan: ClassifyPlan, progress: bool | None = None) -> Iterator[Validation]:
     """Yield a `Validation`, with its cluster and its bar; by default a bar only if it is seen."""
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     shown = watched if progress is None else progress
@@ -154,7 +154,7 @@ def validating(plan: Plan, progress: bool | None = None) -> Iterator[Validation]
             yield Validation(plan, patterns, new_bar)
 
 
-def _ready_patterns(plan: Plan) -> dict[int, Features]:
+def _ready_patterns(plan: ClassifyPlan) -> dict[int, Features]:
     """Patterns that are fitted beforehand, by the fold that is to use them."""
     if not plan.fit_once:
         return {ALL: plan.earlier} if plan.earlier else {}

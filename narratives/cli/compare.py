@@ -8,7 +8,7 @@ from narratives.cli.options import Format
 from narratives.cli.printing import emit_csv, note, say, show
 
 if TYPE_CHECKING:
-    from narratives.comparison.transitions import Comparison
+    from narratives.comparison.outcome import Comparison
 
 _MOST_SHOWN, _WIDEST = 10, 28
 

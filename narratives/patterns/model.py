@@ -12,7 +12,7 @@ from ihmm.priors import Priors, check_prior
 from narratives.errors import InputError, OptionError
 from narratives.options import FitOptions
 from narratives.patterns.refusals import OPTIONS, refusals_as_input_errors
-from narratives.tokens.kind import Design
+from narratives.tokens.kind import ModelInput
 from narratives.tokens.kinds import kind_named
 
 _GAMMA = re.compile(r"gamma\s*[(:]\s*(?:shape=)?([^,\s]+)\s*,\s*(?:rate=)?([^,\s)]+)\s*\)?", re.I)
@@ -26,7 +26,7 @@ def sequences_of(tokens: pd.DataFrame, ids: Iterable[str]) -> list[list[str]]:
     return [found.get(narrative, []) for narrative in ids]
 
 
-def design_of(sequences: list[list[Any]], tokens: str, detail: str) -> Design:
+def design_of(sequences: list[list[Any]], tokens: str, detail: str) -> ModelInput:
     """The steps and priors for the `sequences` of the kind of token that is called `tokens`."""
     kind = kind_named(tokens)
     if not any(sequences):
@@ -36,7 +36,7 @@ def design_of(sequences: list[list[Any]], tokens: str, detail: str) -> Design:
         return kind.design(sequences, detail)
 
 
-def make_model(design: Design, options: FitOptions) -> InfiniteHMM:
+def make_model(design: ModelInput, options: FitOptions) -> InfiniteHMM:
     """An unfitted model with the design's priors, or those that the user gave."""
     arguments = {argument: getattr(options, name) for argument, name in OPTIONS.items()}
     for name in Priors._fields:

@@ -33,7 +33,7 @@ def refusals_as_input_errors() -> Iterator[None]:
             raise ours.InputError(f"The input {error.problem}") from error
         name = OPTIONS.get(error.parameter, error.parameter)
         raise ours.OptionError(name, error.problem) from error
-    except theirs.NewerFormatError as error:
+    except theirs.NewerModelError as error:
         raise ours.NewerFormatError(error.path, error.problem) from error
     except theirs.ModelFileError as error:
         raise ours.DamagedFileError(error.path, error.problem) from error

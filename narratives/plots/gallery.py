@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from narratives.comparison.transitions import LEVEL, Comparison
+from narratives.comparison.outcome import LEVEL, Comparison
 from narratives.data.groups import Groups
 from narratives.data.labels import label_values
 from narratives.errors import InputError

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from narratives.comparison.transitions import Comparison
+from narratives.comparison.outcome import Comparison
 from narratives.data.provenance import SOURCE
 from narratives.patterns.results import Results
 from narratives.plots.gallery import MOST_PATTERNS, Plots

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ihmm import Gamma
-from narratives.comparison.transitions import Comparison
+from narratives.comparison.outcome import Comparison
 from narratives.data.provenance import is_simulated
 from narratives.patterns.convergence import STABLE
 from narratives.patterns.findings import doubts, findings

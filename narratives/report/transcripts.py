@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import escape
 
-from narratives.comparison.transitions import Comparison
+from narratives.comparison.outcome import Comparison
 from narratives.data.provenance import SOURCE
 from narratives.patterns.passages import Transcript, transcripts
 from narratives.patterns.results import Results

@@ -8,7 +8,8 @@ from typing import Any, Self
 import pandas as pd
 
 from ihmm import InfiniteHMM
-from narratives.comparison.transitions import PERMUTATIONS, Comparison, compare_groups
+from narratives.comparison.outcome import Comparison
+from narratives.comparison.transitions import PERMUTATIONS, compare_groups
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Cut
 from narratives.errors import InputError

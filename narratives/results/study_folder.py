@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import ihmm
-from narratives.comparison.transitions import Comparison
+from narratives.comparison.outcome import Comparison
 from narratives.data.corpus import Corpus
 from narratives.errors import DamagedFileError, StorageError
 from narratives.messages import option

@@ -1,6 +1,7 @@
 """What `narratives compare` does."""
 
-from narratives.comparison.transitions import PERMUTATIONS, Comparison
+from narratives.comparison.outcome import Comparison
+from narratives.comparison.transitions import PERMUTATIONS
 from narratives.data.groups import Cut
 from narratives.plots.style import check_format
 from narratives.results.study import Study

@@ -20,7 +20,7 @@ from narratives.tokens.detail import sticky_priors
 from narratives.tokens.detection import sample_of, warn_of_language
 from narratives.tokens.english import STOP_WORDS
 from narratives.tokens.entries import Entry
-from narratives.tokens.kind import Design, TokenKind, texts_in
+from narratives.tokens.kind import ModelInput, TokenKind, texts_in
 from narratives.tokens.languages import ENGLISH, code_of, find_language
 from narratives.tokens.matching import Index, Match, build_index, find_matches
 from narratives.tokens.mentions import concept_tokens, coverage, unmatched_terms
@@ -91,8 +91,8 @@ class Concepts(TokenKind):
         return unmatched_terms(matched, min_count, self._grammar)
 
     @classmethod
-    def design(cls, sequences: Sequence[Sequence[Any]], detail: str) -> Design:
-        return Design(sequences, sticky_priors(detail, sequences, _MEDIUM))
+    def design(cls, sequences: Sequence[Sequence[Any]], detail: str) -> ModelInput:
+        return ModelInput(sequences, sticky_priors(detail, sequences, _MEDIUM))
 
     @classmethod
     def if_none(cls) -> str:

@@ -11,7 +11,7 @@ from narratives.options import TokenOptions
 from narratives.tokens.pasted import GAP
 
 
-class Design(NamedTuple):
+class ModelInput(NamedTuple):
     """What the infinite HMM is given for one corpus.
 
     Attributes:
@@ -48,7 +48,7 @@ class TokenKind(ABC):
 
     @classmethod
     @abstractmethod
-    def design(cls, sequences: Sequence[Sequence[Any]], detail: str) -> Design:
+    def design(cls, sequences: Sequence[Sequence[Any]], detail: str) -> ModelInput:
         """The steps and the priors for these sequences at a level of detail."""
 
     @classmethod

@@ -12,7 +12,7 @@ from narratives.tokens.corrections import warn_of_doubts
 from narratives.tokens.detail import sticky_priors
 from narratives.tokens.detection import sample_of, warn_of_language
 from narratives.tokens.english import STOP_WORDS
-from narratives.tokens.kind import Design, TokenKind, texts_in
+from narratives.tokens.kind import ModelInput, TokenKind, texts_in
 from narratives.tokens.languages import ENGLISH, code_of, find_language
 from narratives.tokens.stop_list import read_stop_words
 from narratives.tokens.table import Token, narrative_words, token_table
@@ -50,8 +50,8 @@ class Words(TokenKind):
         return token_table(corpus, found, {})
 
     @classmethod
-    def design(cls, sequences: Sequence[Sequence[Any]], detail: str) -> Design:
-        return Design(sequences, sticky_priors(detail, sequences, _MEDIUM, ample=_AMPLE))
+    def design(cls, sequences: Sequence[Sequence[Any]], detail: str) -> ModelInput:
+        return ModelInput(sequences, sticky_priors(detail, sequences, _MEDIUM, ample=_AMPLE))
 
     @property
     def method(self) -> str:

@@ -18,7 +18,7 @@ def test_a_refused_argument_is_known_without_reading_the_text(name, value):
 
 def test_a_damaged_file_is_known_by_its_type(tmp_path):
     (path := tmp_path / "model.nc").write_text("no model")
-    with pytest.raises(errors.DamagedFileError) as caught:
+    with pytest.raises(errors.DamagedModelError) as caught:
         load(path)
     assert caught.value.path == path
 
@@ -27,7 +27,7 @@ def test_a_damaged_file_is_known_by_its_type(tmp_path):
     "error",
     [
         errors.ParameterError("eta", "is wrong."),
-        errors.NewerFormatError("model.nc", "is newer."),
+        errors.NewerModelError("model.nc", "is newer."),
         errors.TooManyStatesError("Too many.", "Fix eta.", {"eta": 0.1}),
         errors.DisagreementWarning("They differ."),
     ],

@@ -14,7 +14,7 @@ import numpy as np
 
 from narratives.errors import InputError
 from narratives.tokens.detail import check_detail
-from narratives.tokens.kind import Design
+from narratives.tokens.kind import ModelInput
 from narratives.tokens.utterances.bags import (
     FEWEST_CASES,
     Said,
@@ -68,7 +68,7 @@ class Encoder(NamedTuple):
         return cls(weights, float(record["evidence"]), Projection(*arrays) if arrays else None)
 
 
-def design_for(sequences: Sequence[Sequence[Said]], detail: str) -> Design:
+def design_for(sequences: Sequence[Sequence[Said]], detail: str) -> ModelInput:
     """The steps and priors. They do not depend on the fit's seed, so two seeds fit one model."""
     check_detail(detail)
     said = list(chain.from_iterable(sequences))
@@ -84,11 +84,11 @@ def design_for(sequences: Sequence[Sequence[Said]], detail: str) -> Design:
         projection = find_projection(np.array([s.vector for s in said]), [s.case for s in said])
     factors = repeat_weights(said)
 
-    def at(evidence: float) -> Design:
+    def at(evidence: float) -> ModelInput:
         encoder = Encoder(weights, evidence, projection)
         steps = iter(encoder.steps(said, factors))
         parted = [list(islice(steps, len(sequence))) for sequence in sequences]
-        return Design(parted, _arguments(encoder), encoder.to_record())
+        return ModelInput(parted, _arguments(encoder), encoder.to_record())
 
     return at(_evidence_for(detail, lambda evidence: _variety(at(evidence))))
 
@@ -117,7 +117,7 @@ def _arguments(encoder: Encoder) -> dict[str, Any]:
     return {"alpha": 5.0, "gamma": 1.0, "kappa": Gamma(1, 0.1), "eta": 0.2, "emissions": emissions}
 
 
-def _variety(design: Design) -> float:
+def _variety(design: ModelInput) -> float:
     """How many patterns of equal size would be as varied as those of a trial fit."""
     from ihmm import ConvergenceWarning, InfiniteHMM
 

@@ -10,7 +10,7 @@ from narratives.data.corpus import Corpus
 from narratives.data.speakers import speakers_of
 from narratives.errors import OptionError
 from narratives.options import TokenOptions
-from narratives.tokens.kind import Design, TokenKind, in_sequences
+from narratives.tokens.kind import ModelInput, TokenKind, in_sequences
 from narratives.tokens.languages import code_of, find_language
 from narratives.tokens.offsets import segment_texts
 from narratives.tokens.table import token_table
@@ -58,7 +58,7 @@ class Utterances(TokenKind):
         return in_sequences(map(Said, *columns), tokens, corpus.narratives.index)
 
     @classmethod
-    def design(cls, sequences: Sequence[Sequence[Any]], detail: str) -> Design:
+    def design(cls, sequences: Sequence[Sequence[Any]], detail: str) -> ModelInput:
         return design_for(sequences, detail)
 
     @classmethod

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 
 from ihmm import Bags, Gamma, Gaussian, InfiniteHMM, load, posterior, run
-from ihmm.errors import DamagedFileError, ParameterError
+from ihmm.errors import DamagedModelError, ParameterError
 from tests.checks.fits import QUICK, assert_same_fit, quick_fit
 from tests.checks.planted import accuracy
 
@@ -112,7 +112,7 @@ def test_an_entry_that_a_kernel_would_trip_over_is_damage(name, value, tmp_path)
     (path := tmp_path / "model.nc").write_bytes((FORMAT_2 / "model.nc").read_bytes())
     with h5netcdf.File(path, "r+") as file:
         file["sampler"][name][1] = value
-    with pytest.raises(DamagedFileError):
+    with pytest.raises(DamagedModelError):
         load(path)
 
 
