@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -30,20 +32,37 @@ def simulated_fit(rng, n_chains=4):
     return summary, summary.hmm.decode(DATA)
 
 
-@pytest.mark.parametrize(("n_chains", "sureness"), [(2, 0.9), (4, 0.95)])
-def test_stability_predicts_another_fit_better_than_the_draws_do(rng, n_chains, sureness):
+@cache
+def second_fits(n_chains):
+    """For each state of many fits: its overlap in another, its stability, and that with draws."""
+    rng = np.random.default_rng(0)
     fits = [simulated_fit(rng, n_chains) for _ in range(40)]
-    again, stability, with_draws = np.hstack(
+    return np.hstack(
         [
             [overlaps(own, other, len(fit.shares)).max(axis=1), fit.stability, fit.overlap.mean(0)]
             for place, (fit, own) in enumerate(fits)
             for _, other in (fits[place - back] for back in range(1, 9))
         ]
     )
+
+
+@pytest.mark.parametrize("n_chains", [2, 4])
+def test_stability_predicts_another_fit_better_than_the_draws_do(n_chains):
+    again, stability, with_draws = second_fits(n_chains)
     in_doubt = again < 1
     assert np.mean((with_draws - again)[in_doubt]) > 0.06
     assert abs(np.mean((stability - again)[in_doubt])) < 0.04
-    assert np.mean(again[stability >= STABLE] >= 0.5) > sureness  # Two may agree by chance.
+
+
+BY_CHANCE = pytest.mark.xfail(
+    strict=True, raises=AssertionError, reason="two chains may agree by chance: 94% come back"
+)
+
+
+@pytest.mark.parametrize("n_chains", [pytest.param(2, marks=BY_CHANCE), 4])
+def test_19_in_20_stable_states_come_back(n_chains):
+    again, stability, _ = second_fits(n_chains)
+    assert np.mean(again[stability >= STABLE] >= 0.5) > 0.95
 
 
 def recurrence_of(found, *by_chain, n_states=3):

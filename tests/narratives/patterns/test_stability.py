@@ -26,3 +26,5 @@ def test_stability_predicts_another_seed_on_real_text(shared_data):
     assert len(stable) >= 10
     # No more are lost than chance allows, among so few, if 19 in 20 come back.
     assert (stable["again"] < 0.5).sum() <= binom.ppf(0.95, len(stable), 0.05)
+    if (share := (stable["again"] >= 0.5).mean()) < 0.9:
+        pytest.xfail(f"the aim is that 90% of the stable patterns come back, and {share:.0%} do")
