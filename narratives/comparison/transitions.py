@@ -107,6 +107,10 @@ def _odds(counts: np.ndarray) -> np.ndarray:
 
 def _examples(results: Results, groups: Groups, table: pd.DataFrame) -> pd.DataFrame:
     """The surest instances of each significant move, from as many speakers as there are."""
+    columns = ["from", "to", "group", "id", "position"]
+    strongest = table[table["p_adjusted"] <= LEVEL].head(_MOST_QUOTED)
+    if strongest.empty:
+        return pd.DataFrame([], columns=columns).assign(passage=[])
     tokens = results.tokens
     after = tokens[["id", "pattern", "support"]].shift(-1)
     moves = tokens[["id", "position", "pattern"]].assign(
@@ -116,7 +120,6 @@ def _examples(results: Results, groups: Groups, table: pd.DataFrame) -> pd.DataF
         speaker=tokens["id"].map(results.corpus.narratives["speaker"]),
     )[np.roll(results.follows, -1)]
     picked = []
-    strongest = table[table["p_adjusted"] <= LEVEL].head(_MOST_QUOTED)
     for origin, target, z in strongest[["from", "to", "z"]].itertuples(index=False):
         found = moves[(moves["pattern"] == origin) & (moves["to"] == target)]
         found = found[found["level"] == int(z > 0)]
@@ -124,6 +127,6 @@ def _examples(results: Results, groups: Groups, table: pd.DataFrame) -> pd.DataF
         found = found.iloc[np.argsort(found.groupby("speaker").cumcount(), kind="stable")]
         for narrative, position in found[["id", "position"]].head(_PASSAGES).to_numpy():
             picked.append((origin, target, "high" if z > 0 else "low", narrative, position))
-    examples = pd.DataFrame(picked, columns=["from", "to", "group", "id", "position"])
+    examples = pd.DataFrame(picked, columns=columns)
     quoted = zip(transcripts(results.corpus, tokens, examples["id"]), picked, strict=True)
     return examples.assign(passage=[transcript.passage(row[-1]) for transcript, row in quoted])

@@ -127,7 +127,7 @@ class Results:
         """Whether the chains agree: a `status`, the same in words, and each quantity's `r_hat`."""
         return judge(self.model)
 
-    @property
+    @cached_property
     def lengths(self) -> np.ndarray:
         """Each narrative's number of tokens, in the corpus's order."""
         sizes = self.tokens["id"].value_counts()
