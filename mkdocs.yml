@@ -81,12 +81,14 @@ nav:
       - Bags and vectors: methods/emissions.md
       - Stability: methods/stability.md
       - Patterns: methods/patterns.md
+      - Stability: methods/stability.md
       - Comparisons: methods/compare.md
       - Classification: methods/classify.md
       - Topics and agreement: methods/topics.md
   - Measurements:
       - Reading: measurements/reading.md
       - Concepts: measurements/concepts.md
+      - Utterances: measurements/utterances.md
       - The infinite HMM: measurements/model.md
       - Patterns: measurements/patterns.md
       - Comparisons: measurements/compare.md
