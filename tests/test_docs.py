@@ -74,7 +74,7 @@ def clone(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if any(examples(p)) and p not in (TUTORIAL, *SEQUELS)], ids=named
 )
-def test_the_examples_run_in_order(page, clone):
+def test_the_examples_run_in_order(page, clone, no_figures):
     run_examples(page)
 
 
