@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ihmm import InfiniteHMM
+from narratives.data.corpus import Corpus
 from narratives.errors import InputError, Notice
 from narratives.messages import option
 from narratives.patterns.refusals import OPTIONS
@@ -46,8 +47,10 @@ def _same(saved: Any, given: Any) -> bool:
         return bool(saved == given)
     if isinstance(saved, np.ndarray | float):
         return np.shape(saved) == np.shape(given) and np.allclose(saved, given, atol=1e-4)
-    if not saved or isinstance(saved, dict):  # A missing step comes back empty or as None.
-        saved, same = saved or {}, isinstance(given, dict | list) and set(saved or ()) == set(given)
+    if not saved:  # A missing step comes back empty or as None.
+        return isinstance(given, dict | list) and not given
+    if isinstance(saved, dict):
+        same = isinstance(given, dict) and saved.keys() == given.keys()
         return same and all(abs(saved[term] - given[term]) < 1e-6 for term in saved)
     return len(saved) == len(given) and all(map(_same, saved, given))
 
@@ -55,6 +58,12 @@ def _same(saved: Any, given: Any) -> bool:
 def is_finished(folder: ResultsFolder) -> bool:
     """Whether the folder holds a whole fit, and no later one that was stopped."""
     return (folder.path / STUDY).is_file() and not (folder.path / CHECKPOINT).is_file()
+
+
+def same_corpus(saved: Corpus, given: Corpus) -> bool:
+    """Whether they are equal but for `numbered`, which the first release did not save."""
+    same = saved.narratives.equals(given.narratives) and saved.segments.equals(given.segments)
+    return same and saved.images == given.images
 
 
 def sample_in(

@@ -39,9 +39,17 @@ def fit_folder(path: Any) -> ResultsFolder:
 
 
 def write_study(
-    folder: ResultsFolder, results: Results, comparisons: Comparisons, figures: str | None
+    folder: ResultsFolder,
+    results: Results,
+    comparisons: Comparisons,
+    figures: str | None,
+    *,
+    sampled_here: bool = False,
 ) -> None:
-    """Save the whole study in place of any earlier one."""
+    """Save the whole study in place of any earlier one.
+
+    Unless it was `sampled_here` just now, a checkpoint is another fit's, and is set aside.
+    """
     record = {name: getattr(results, name) for name in ("detail", "software", "names", "learnt")}
     record["tokens"] = to_columns(results.tokens)
     older = folder.check(FILES)
@@ -54,7 +62,7 @@ def write_study(
         **({PASTED: pasted} if len(pasted := results.pasted) else {}),
         **_report_files(results, comparisons, comparisons, figures, older),
     }
-    folder.save(files, kept=[TRANSCRIPTS], expendable=[CHECKPOINT, *_derived(older)])
+    folder.save(files, kept=[TRANSCRIPTS], expendable=[CHECKPOINT] * sampled_here + _derived(older))
 
 
 def write_report(

@@ -109,7 +109,10 @@ class ResultsFolder:
             precious = any(
                 n not in expendable or old[n] not in (now[n], CHANGING) for n in outgoing
             )
-            earlier = {n: old[n] for n in (old if precious else outgoing) if old[n] != CHANGING}
+            spent = {n for n in expendable if old.get(n) == CHANGING}
+            earlier = {n: old[n] for n in (old if precious else outgoing) if n not in spent}
+            # A checkpoint goes last of all, so that it outlives a kill before all is in place.
+            outgoing.sort(key=spent.__contains__)
             backup = self._copy(earlier, stage / "old")
             if precious:
                 backup = self._keep(backup)
@@ -177,7 +180,6 @@ class ResultsFolder:
         return copy.rename(place)
 
     def _move_in(self, stage: Path, names: list[str], outgoing: list[str]) -> None:
-        # Removals come last, so that a checkpoint outlives a kill before all is in place.
         for name in (*names, *(name for name in outgoing if name not in names)):
             with writing_explained(target := self.path / name):
                 if name in names:

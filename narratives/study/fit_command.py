@@ -13,9 +13,9 @@ from narratives.patterns.model import design_of, make_model
 from narratives.patterns.refusals import refusals_as_input_errors
 from narratives.plots.gallery import Plots as Plots
 from narratives.plots.style import check_format
-from narratives.results.resuming import earlier_fit, is_finished, sample_in
+from narratives.results.resuming import earlier_fit, is_finished, same_corpus, sample_in
 from narratives.results.study import Study
-from narratives.results.study_folder import CHECKPOINT, FILES, fit_folder, write_report
+from narratives.results.study_folder import CHECKPOINT, FILES, fit_folder, write_report, write_study
 from narratives.scheduler import using_scheduler
 from narratives.storage.files import File
 from narratives.study.inputs import Source, prepare
@@ -66,7 +66,7 @@ def fit(
         earlier = earlier_fit(folder, model, sequences) if folder and resume else None
         if folder and earlier and earlier.n_draws == model.n_draws and is_finished(folder):
             study = Study.load(folder.path)
-            if study.corpus.equals(corpus):
+            if same_corpus(study.corpus, corpus):
                 warnings.warn(f"The fit in {out} is finished already.", Notice, stacklevel=3)
                 if figures:
                     write_report(folder, study, study.comparisons, (), figures)
@@ -84,5 +84,5 @@ def fit(
             message = f"{verdict.headline} {verdict.explanation}"
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
         if folder:
-            study.save(folder.path, figures=figures)
+            write_study(folder, study, {}, figures, sampled_here=True)
     return study

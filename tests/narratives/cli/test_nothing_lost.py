@@ -11,7 +11,9 @@ import pytest
 
 from narratives import Case, Corpus, read_corpus, study
 from narratives.cli import main
-from narratives.errors import OptionError
+from narratives.errors import Notice, OptionError
+from narratives.results.resuming import _same
+from narratives.results.study_folder import fit_folder
 from narratives.study import Study
 
 pytestmark = pytest.mark.usefixtures("no_figures")
@@ -81,9 +83,30 @@ def test_every_other_command_sets_edited_results_aside(command, table, tmp_path)
     assert [snapshot(place) for place in (tmp_path / "previous").iterdir()] == [before]
 
 
+@pytest.mark.filterwarnings("ignore::narratives.errors.Notice")
+def test_saving_a_study_sets_aside_a_fit_that_was_stopped_in_its_folder(done):
+    fit_folder(done).claim("checkpoint.nc").write_text("hours of work")
+    Study.load(done).save(done)
+    assert [path.read_text() for path in done.glob("previous/*/checkpoint.nc")] == ["hours of work"]
+
+
+def test_an_empty_narrative_is_not_the_same_as_one_of_utterances():
+    assert not _same([[]], [[{"rash": 1.0}]])
+    assert _same([[], [None, {"rash": 1.0}]], [[], [{}, {"rash": 1.0}]])
+
+
 def test_resuming_a_finished_fit_changes_nothing(done):
     before = snapshot(done)
     assert fit(done, "--resume") == 0
+    assert snapshot(done) == before
+
+
+def test_nor_does_it_if_the_saved_corpus_does_not_say_that_it_is_numbered(done):
+    corpus = read_corpus(EXAMPLES)
+    corpus.narratives.attrs["numbered"] = True
+    before = snapshot(done)
+    with pytest.warns(Notice, match="finished already"):
+        study.fit(corpus, done, resume=True, chains=1, warmup=30, draws=6, kappa=100, eta=0.3)
     assert snapshot(done) == before
 
 

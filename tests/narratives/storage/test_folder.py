@@ -112,3 +112,23 @@ def test_a_full_disk_is_reported_with_the_file_and_the_remedy(tmp_path):
         ResultsFolder(tmp_path, "fit").save({"a.csv": "new", "b.csv": fill})
     assert caught.value.path == tmp_path / "b.csv"
     assert files(tmp_path) == {"a.csv": "old"}
+
+
+def with_checkpoint(path):
+    write(path, ["z.csv"], "old")
+    ResultsFolder(path, "fit").claim("checkpoint").write_text("hours of work")
+
+
+def test_a_checkpoint_that_is_not_spent_is_set_aside_with_the_rest(tmp_path):
+    with_checkpoint(tmp_path)
+    write(tmp_path, ["a.csv"])
+    assert set_aside(tmp_path) == [{"z.csv": "old", "checkpoint": "hours of work"}]
+
+
+def test_a_spent_checkpoint_stays_until_every_stale_file_is_gone(tmp_path, monkeypatch):
+    with_checkpoint(tmp_path)
+    removed, unlink = [], Path.unlink
+    monkeypatch.setattr(Path, "unlink", lambda p, **how: (removed.append(p.name), unlink(p, **how)))
+    write(tmp_path, ["a.csv"], expendable=["checkpoint"])
+    assert removed.index("z.csv") < removed.index("checkpoint")
+    assert set_aside(tmp_path) == [{"z.csv": "old"}]
