@@ -6,6 +6,7 @@ import pandas as pd
 from ihmm import InfiniteHMM
 from narratives.patterns.counts import row_shares, sparse_transition_counts
 from narratives.patterns.naming import telling_tokens
+from narratives.tokens.pasted import GAP
 
 _FIRST = ["id", "position", "token", "pattern", "probability", "support"]
 
@@ -24,7 +25,7 @@ def token_table(model: InfiniteHMM, tokens: pd.DataFrame) -> pd.DataFrame:
 
 def opens_run(tokens: pd.DataFrame) -> pd.Series:
     """Whether each token is the first of a stretch of one pattern."""
-    return (tokens["position"] == 0) | (tokens["pattern"].diff() != 0)
+    return (tokens["position"] == 0) | (tokens["pattern"].diff() != 0) | tokens.get(GAP, False)
 
 
 def pattern_table(model: InfiniteHMM, tokens: pd.DataFrame, names: list[str]) -> pd.DataFrame:

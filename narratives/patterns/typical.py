@@ -45,7 +45,8 @@ def shared_phrases(tokens: pd.DataFrame, cases: pd.Series, n_patterns: int) -> l
 def typical_utterances(tokens: pd.DataFrame, origins: pd.DataFrame, most: int) -> pd.DataFrame:
     """`pattern`, `id`, `position`, `case`, `speaker` and `text`: the most typical first.
 
-    Those of a pattern are from different cases, and from as many speakers as there are.
+    Those of a pattern are from different cases, or narratives if the cases are too few, and from
+    as many speakers as there are.
     """
     has, _ = _phrase_matrix(tokens["token"], 1)
     patterns = tokens["pattern"].to_numpy()
@@ -62,7 +63,8 @@ def typical_utterances(tokens: pd.DataFrame, origins: pd.DataFrame, most: int) -
         & ~origins["pasted"],
     )
     table = table.sort_values(["fair", "fit"], ascending=False, kind="stable")
-    table = table.drop_duplicates(["pattern", "wording"]).drop_duplicates(["pattern", "case"])
+    apart = "case" if origins["case"].nunique() >= FEWEST_CASES else "id"
+    table = table.drop_duplicates(["pattern", "wording"]).drop_duplicates(["pattern", apart])
     table = table.groupby("pattern").head(20 * most)  # A new speaker must still be typical.
     table["turn"] = table.groupby(["pattern", "speaker"]).cumcount()
     table = table.sort_values(["pattern", "fair", "turn"], ascending=[True, False, True])

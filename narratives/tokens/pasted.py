@@ -8,10 +8,11 @@ import pandas as pd
 
 from narratives.data.corpus import Corpus
 from narratives.tokens.offsets import OFFSETS, segment_texts
+from narratives.tokens.speech import LETTERS
 
 SHORTEST = 12  # words
 GAP = "after_gap"  # A column of tokens: those before this one were left out, so no move leads here.
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(LETTERS)
 
 
 class Pasted(NamedTuple):

@@ -16,6 +16,7 @@ from narratives.messages import some
 from narratives.tokens.corrections import annotated_units
 from narratives.tokens.languages import ENGLISH, Language
 from narratives.tokens.offsets import OFFSETS, segment_offsets
+from narratives.tokens.pasted import GAP
 from narratives.tokens.speech import Word, spoken_words
 
 
@@ -95,9 +96,10 @@ def warn_of_tokenless(corpus: Corpus, tokens: pd.DataFrame, kind: str) -> None:
     """Count the narratives that have text but no token. The reader reports the empty ones."""
     spoken = pd.Index(corpus.segments["id"].unique())
     if len(lost := spoken.difference(pd.Index(tokens["id"].unique()), sort=False)):
+        copies = "apart from any text of an earlier narrative, " * (GAP in tokens)
         warnings.warn(
             f"No {kind} were found in {len(lost):,} of {len(corpus):,} narratives ({some(lost)}), "
-            "so they have no row of tokens.",
+            f"{copies}so they have no row of tokens.",
             InputWarning,
             stacklevel=4,
         )

@@ -6,12 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from narratives import read_corpus
+from narratives import InputWarning, read_corpus
 from narratives.data.speakers import speakers_of
 from narratives.patterns.artefacts import spread_table
 from narratives.patterns.findings import doubts, findings
+from narratives.patterns.tables import opens_run
+from narratives.patterns.typical import typical_utterances
 from narratives.tokens import Tokenizer
 from narratives.tokens.pasted import find_pasted
+from narratives.tokens.table import warn_of_tokenless
 from tests.narratives import studies
 
 pytestmark = pytest.mark.filterwarnings("ignore::narratives.errors.InputWarning")
@@ -113,3 +116,34 @@ def test_pasted_text_is_reported_and_can_count_once_without_joining_its_neighbou
     once.save(tmp_path)
     assert pd.read_csv(tmp_path / "pasted.csv")["narratives"].tolist() == [12]
     np.testing.assert_array_equal(type(once).load(tmp_path).counts(), once.counts())
+
+
+def test_one_interruption_does_not_make_a_speaker_a_role():
+    rows = [(f"{who}{n}", who, "Well then.") for who in "ABC" for n in range(3)]
+    rows.insert(1, ("A0", "Interviewer", "Go on."))
+    corpus = read_corpus(pd.DataFrame(rows, columns=["id", "speaker", "text"]), id_column="id")
+    speakers = speakers_of(Tokenizer("utterances").tokenize(corpus), corpus)
+    assert speakers.tolist() == ["A", "", *"AABBBCCC"]
+
+
+def test_vowel_marks_do_not_make_a_short_phrase_a_pasted_passage():
+    hindi = "रोगी को पिछले तीन दिनों से बुखार है"
+    assert find_pasted(read_corpus(pd.DataFrame({"text": [hindi, hindi]}))).share == 0
+    twice = find_pasted(read_corpus(pd.DataFrame({"text": [f"{hindi} {hindi}"] * 2})))
+    assert twice.passages.to_numpy().tolist() == [[f"{hindi} {hindi}", 16, 2]]
+
+
+def test_a_study_of_one_case_still_has_several_examples_of_a_pattern():
+    texts = [f"it looks like {what}" for what in ("eczema", "acne", "tinea")]
+    tokens = pd.DataFrame({"id": [*"abc"], "token": texts, "position": 0, "pattern": 0})
+    one_case = pd.DataFrame({"case": "rash", "speaker": [*"xyz"], "pasted": False})
+    assert typical_utterances(tokens.assign(support=1.0), one_case, 5)["text"].tolist() == texts
+
+
+def test_a_run_ends_at_a_copy_and_a_narrative_that_is_all_copy_is_reported_as_such():
+    texts = [f"{STOCK}.", f"It is red. {STOCK.capitalize()}. It itches.", f"{STOCK}."]
+    corpus = read_corpus(pd.DataFrame({"text": texts}))
+    tokens = Tokenizer("utterances", pasted="once").tokenize(corpus)
+    assert opens_run(tokens.assign(pattern=0)).tolist() == [True] * 3
+    with pytest.warns(InputWarning, match=r"\(3\), apart from any text of an earlier narrative"):
+        warn_of_tokenless(corpus, tokens, "utterances")
