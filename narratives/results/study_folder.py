@@ -52,6 +52,7 @@ def write_study(
     """
     record = {name: getattr(results, name) for name in ("detail", "software", "names", "learnt")}
     record["tokens"] = to_columns(results.tokens)
+    record["shares"] = results.model.state_shares_.tolist()  # to know its model by
     older = folder.check(FILES)
     files = {
         MODEL: partial(_save_model, results.model),
@@ -103,7 +104,8 @@ def read_study(folder: Path) -> dict[str, Any]:
         # Steps that were made with what was learnt are not the tokens themselves.
         same = [*map(len, steps)] == [*map(len, fitted)] if learnt else steps == fitted
         same &= all(len(c.table) == len(names) ** 2 for c in comparisons.values())
-        if not same or len(names) != model.n_states_:
+        shares = model.state_shares_.tolist()
+        if not same or record.get("shares", shares) != shares or len(names) != model.n_states_:
             raise DamagedFileError(folder, "holds files that are not all from one fit. Fit again.")
         return {
             "model": model,

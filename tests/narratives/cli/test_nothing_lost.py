@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import ihmm
 from narratives import Case, Corpus, read_corpus, study
 from narratives.cli import main
 from narratives.errors import Notice, OptionError
@@ -183,6 +184,12 @@ def test_a_missing_file_is_named_with_the_remedy(name, done, capsys):
     assert str(done / name) in error
     assert "missing" in error
     assert "from a copy" in error
+
+
+def test_the_model_of_another_fit_of_the_same_tokens_is_refused(done):
+    ihmm.load(done / "model.nc").resume(2).save(done / "model.nc")
+    with pytest.raises(DamagedFileError, match="not all from one fit"):
+        Study.load(done)
 
 
 def test_a_folder_named_like_an_argument_keeps_its_name(done, capsys):

@@ -91,6 +91,7 @@ def test_the_options_of_utterances_are_refused_for_words(name):
     ("text", "words"),
     [
         ("Don\u2019t use 2.5% <UNIN/> cream\u2014ok?", "don't use # cream ok ?"),
+        ("\u00bd tablet", "# tablet"),
         ("Mm-hmm, \u00bfqu\u00e9 tal?", "mm-hmm qu\u00e9 tal ?"),
         ("\u092f\u0939 \u0939\u0948\u0964", "\u092f\u0939 \u0939\u0948"),
     ],
