@@ -66,7 +66,7 @@ class Steps(Layout):
         return Sequences(np.arange(self.n_steps, dtype=np.int32), self.offsets, self.n_steps)
 
     @cached_property
-    def _records(self) -> tuple[steps.Words, steps.Vectors]:
+    def _records(self) -> tuple[steps.PackedBags, steps.Vectors]:
         n = self.n_steps
         return sweep.join_bags(self.bags, n), sweep.join_vectors(self.vectors, n)
 

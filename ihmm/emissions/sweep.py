@@ -4,12 +4,12 @@ import numpy as np
 
 from ihmm.emissions.bags import BagSteps
 from ihmm.emissions.wishart import VectorSteps, invert
-from ihmm.kernels.steps import LOG_DET, Vectors, Words
+from ihmm.kernels.steps import LOG_DET, PackedBags, Vectors
 
 _NO_TABLE = np.empty((0, 0))
 
 
-def join_bags(parts: list[BagSteps], n_steps: int) -> Words:
+def join_bags(parts: list[BagSteps], n_steps: int) -> PackedBags:
     """The record, still without its counts."""
     bounds = np.empty((len(parts), n_steps + 1), np.int64)
     words, amounts, n_entries, n_rows = [np.empty(0, np.int32)], [np.empty(0)], 0, 0
@@ -19,10 +19,12 @@ def join_bags(parts: list[BagSteps], n_steps: int) -> Words:
         amounts.append(part.amounts)
         n_entries, n_rows = n_entries + part.size, n_rows + part.n_rows
     n_words = np.array([part.n_rows for part in parts], np.int64)
-    return Words(bounds, np.hstack(words), np.hstack(amounts), n_words, _NO_TABLE, _NO_TABLE)
+    return PackedBags(bounds, np.hstack(words), np.hstack(amounts), n_words, _NO_TABLE, _NO_TABLE)
 
 
-def fill_bags(record: Words, parts: list[BagSteps], states: np.ndarray, n_slots: int) -> Words:
+def fill_bags(
+    record: PackedBags, parts: list[BagSteps], states: np.ndarray, n_slots: int
+) -> PackedBags:
     if not parts:
         return record
     tallies = [part.tally(states, n_slots) for part in parts]

@@ -18,7 +18,7 @@ PULL, POWER, BASE, LOG_DET = range(4)  # rows of a family in `Vectors.terms`
 MOST_CHANGE = 1e6  # of a determinant in one move; past it, the updated inverse has lost digits
 
 
-class Words(NamedTuple):
+class PackedBags(NamedTuple):
     """In family f, step t has the entries from `bounds[f, t]` to `bounds[f, t + 1]`."""
 
     bounds: np.ndarray
@@ -48,7 +48,7 @@ def resample_steps(
     states: np.ndarray,
     weights: np.ndarray,
     moves: np.ndarray,
-    bags: Words,
+    bags: PackedBags,
     vectors: Vectors,
     is_first: np.ndarray,
     begin: int,
@@ -140,7 +140,7 @@ def resample_steps(
 
 
 @kernel
-def _move_bags(bags: Words, t: int, k: int, sign: float) -> None:
+def _move_bags(bags: PackedBags, t: int, k: int, sign: float) -> None:
     """Add step t to slot k, or take it out. What rounding leaves of a count would outweigh eta."""
     bounds, words, amounts, _, counts, sums = bags
     for f in range(len(bounds)):
@@ -154,7 +154,7 @@ def _move_bags(bags: Words, t: int, k: int, sign: float) -> None:
 
 
 @kernel
-def _score_bags(bags: Words, t: int, eta: float, n_live: int, logs: np.ndarray) -> None:
+def _score_bags(bags: PackedBags, t: int, eta: float, n_live: int, logs: np.ndarray) -> None:
     """Add the log of each slot's predictive for step t, which none of them holds."""
     bounds, words, amounts, n_words, counts, sums = bags
     for f in range(len(bounds)):

@@ -37,11 +37,7 @@ def words_of(text: str) -> tuple[str, ...]:
     """In lower case, with question marks and sounds such as "mm-hmm". Any number is "#"."""
     plain = unicodedata.normalize("NFC", untagged(text)).replace("\u2019", "'")
     return tuple(
-        NUMBER
-        if word[0].isnumeric() and not word[0].isalpha()
-        else word
-        if word[0].isalpha()
-        else "?"
+        word if word[0].isalpha() else NUMBER if word[0].isnumeric() else "?"
         for word in _WORD.findall(plain.lower())
     )
 

@@ -94,7 +94,7 @@ def test_a_move_that_costs_digits_hands_back_for_fresh_tables(rng):
 def test_gamma_ratios_in_lanes_are_scipys(amount):
     counts, logs = np.geomspace(1e-100, 1e5, 320)[None], np.zeros((1, 320))
     entry = np.array([[0, 1]]), np.zeros(1, np.int32), np.array([amount]), np.array([1])
-    steps._score_bags(steps.Words(*entry, counts, np.full((1, 320), 9.0)), 0, 0.0, 320, logs)
+    steps._score_bags(steps.PackedBags(*entry, counts, np.full((1, 320), 9.0)), 0, 0.0, 320, logs)
     expected = gammaln(counts + amount) - gammaln(counts) - gammaln(9 + amount) + gammaln(9)
     np.testing.assert_allclose(logs, expected, rtol=0, atol=1e-8)
 

@@ -12,7 +12,7 @@ import pytest
 import ihmm
 from narratives import Case, Corpus, read_corpus, study
 from narratives.cli import main
-from narratives.errors import Notice, OptionError
+from narratives.errors import DamagedFileError, Notice, OptionError
 from narratives.results.resuming import _same
 from narratives.results.study_folder import fit_folder
 from narratives.study import Study
