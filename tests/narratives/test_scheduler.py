@@ -16,7 +16,7 @@ from tests.checks.fits import assert_same_fit
 distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
 pytestmark = pytest.mark.filterwarnings("ignore::ihmm.ConvergenceWarning")
 
-EXAMPLES = Path(__file__).parents[3] / "examples" / "narratives.csv"
+EXAMPLES = Path(__file__).parents[2] / "examples" / "narratives.csv"
 QUICK = {"chains": 3, "warmup": 300, "draws": 20}
 
 
