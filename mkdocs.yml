@@ -88,6 +88,7 @@ nav:
   - Measurements:
       - Reading: measurements/reading.md
       - Concepts: measurements/concepts.md
+      - Utterances: measurements/utterances.md
       - The infinite HMM: measurements/model.md
       - Patterns: measurements/patterns.md
       - Comparisons: measurements/compare.md
