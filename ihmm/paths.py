@@ -44,5 +44,6 @@ def sample_paths(
     beam.draw_the_rest(emissions, rng)
     cuts = np.unique(np.searchsorted(data.offsets, np.linspace(0, n_tokens, n_tokens // BLOCK + 1)))
     streams = np.random.default_rng(rng.integers(2**63, size=2)).spawn(len(cuts) - 1)
-    with ThreadPoolExecutor(N_THREADS.get()) as pool:
-        return np.concatenate(list(pool.map(draw, cuts[:-1], cuts[1:], streams)))
+    with ThreadPoolExecutor(n_threads := N_THREADS.get()) as pool:
+        each = pool.map if n_threads > 1 else map  # A pool starts no thread until it is used.
+        return np.concatenate(list(each(draw, cuts[:-1], cuts[1:], streams)))

@@ -73,7 +73,8 @@ def test_it_runs_where_no_cache_can_be_written(tmp_path):
     """A file stands where each cache folder would go, since permissions do not bind root."""
     package = tmp_path / "ihmm"
     shutil.copytree(Path(ihmm.__file__).parent, package, ignore=shutil.ignore_patterns("__pyc*"))
-    for blocked in (package / "__pycache__", package / "kernels/__pycache__", tmp_path / "home"):
+    caches = [init.with_name("__pycache__") for init in package.rglob("__init__.py")]
+    for blocked in (*caches, tmp_path / "home"):
         blocked.touch()
     before = sorted(tmp_path.rglob("*"))
     places = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))
