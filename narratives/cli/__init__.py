@@ -5,6 +5,7 @@ import gc
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
@@ -63,7 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """
     app = make_app()
     try:
-        with warnings.catch_warnings(), options_spelt(as_flag), told_to(_show_note):
+        with warnings.catch_warnings(), options_spelt(as_flag), told_to(cache(_show_note)):
             warnings.showwarning = _show_warning
             app(arguments, exit_on_error=False, print_error=False)
             sys.stdout.flush()

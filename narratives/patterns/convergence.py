@@ -100,7 +100,7 @@ def _on_groupings(shared: tuple[int, ...], n_patterns: int) -> str:
         else ""
     )
     return (
-        f"{situation} Every chain has {listed}, which you can report.{rest} Do not report the "
+        f"{situation} Every chain has {listed}.{rest} Do not report the "
         "number of patterns as a finding."
     )
 

@@ -48,7 +48,7 @@ def test_several_groupings_get_the_shared_patterns_and_no_advice_to_warm_up(rng)
     verdict = judge(model(draws, False, "several groupings", shared))
     assert (verdict.status, verdict.cause) == ("disagree", "several groupings")
     assert verdict.shared == shared
-    assert "Every chain has patterns 0, 1, 2, 4, 5, 7, 8," in verdict.explanation
+    assert "Every chain has patterns 0, 1, 2, 4, 5, 7, 8." in verdict.explanation
     nothing = judge(model(draws, False, "several groupings"))
     assert "No pattern is in every chain" in nothing.explanation
     assert "warm" not in verdict.explanation + nothing.explanation
