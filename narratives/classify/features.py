@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError, OptionError
 from narratives.messages import option
-from narratives.patterns.model import sequences_of
+from narratives.tokens.kind import in_sequences
 from narratives.tokens.utterances.bags import Said
 from narratives.tokens.utterances.kind import Utterances
 
@@ -49,7 +49,9 @@ def narrative_table(
     terms = Utterances.terms(tokens[["id", "token"]]) if spoken else tokens
     table = pd.DataFrame(
         {
-            "tokens": pd.Series(sequences_of(terms, ids), ids, dtype=object),
+            "tokens": pd.Series(
+                in_sequences(terms["token"].tolist(), terms[["id"]], ids), ids, dtype=object
+            ),
             "n_words": texts_of(corpus).map(lambda text: len(text.split())),
             "speaker": corpus.narratives["speaker"],
         }

@@ -15,6 +15,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
+from narratives.patterns.counts import indicators
+
 # With less than this share of its variance inside them, a label belongs to whole cases or speakers.
 NEARLY_CONSTANT = 0.05
 _FEWEST_ARRANGEMENTS = 40  # With fewer, a two-sided test cannot reach 0.05.
@@ -123,7 +125,7 @@ def make_design(
         if _partitions(visits) and _holds_label(visits, levels):
             whole = {"speaker on one case": visits}
     units = _linked(list(whole.values())) if whole else np.arange(len(levels))
-    members = sparse.csr_array(_indicators(units).T)
+    members = sparse.csr_array(indicators(units).T)
     means = sparse.diags_array(1 / members.sum(axis=1)) @ members
     curve = sparse.csr_array(means @ _length_curve(lengths, members.shape[0]))
     firsts = np.unique(units, return_index=True)[1]
@@ -135,12 +137,12 @@ def make_design(
     blocks = {name: codes for name, codes in blocks.items() if codes.any()}
     within = next(iter(blocks), "")
     strata = blocks[within] if within else np.zeros(len(firsts), np.int64)
-    effects = [_indicators(codes) for codes in across.values()]
+    effects = [indicators(codes) for codes in across.values()]
     return Design(
         members,
         means @ levels,
         strata,
-        sparse.hstack([*map(_indicators, list(blocks.values()) or [strata])], "csr"),
+        sparse.hstack([*map(indicators, list(blocks.values()) or [strata])], "csr"),
         curve,
         sparse.hstack(effects, "csr") if effects else None,
         " and ".join(whole) or "narrative",
@@ -174,7 +176,7 @@ def _pooled(codes: np.ndarray) -> np.ndarray:
 
 def _linked(partitions: list[np.ndarray]) -> np.ndarray:
     """The finest clusters that cut through none of those given."""
-    ties = sparse.hstack([_indicators(codes) for codes in partitions])
+    ties = sparse.hstack([indicators(codes) for codes in partitions])
     graph = sparse.block_array([[None, ties], [ties.T, None]])
     return _renumbered(connected_components(graph, directed=False)[1][: ties.shape[0]])
 
@@ -185,10 +187,6 @@ def _length_curve(lengths: np.ndarray, n_units: int) -> np.ndarray:
     n_pieces = min(max(n_units // _UNITS_A_PIECE, 1), _MOST_PIECES)
     knots = np.unique(np.quantile(logs, np.arange(n_pieces) / n_pieces))
     return np.maximum(logs[:, None] - knots, 0)
-
-
-def _indicators(codes: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
 
 
 def _renumbered(codes: np.ndarray) -> np.ndarray:

@@ -33,3 +33,9 @@ def row_shares(counts: np.ndarray) -> np.ndarray:
     """Each count as a share of those on the last axis; NaN where there are none."""
     totals = counts.sum(axis=-1, keepdims=True)
     return counts / np.where(totals > 0, totals, np.nan)
+
+
+def indicators(codes: np.ndarray, n_codes: int | None = None) -> sparse.csr_array:
+    """A 1 in each row, at its code, as (row, code). By default the largest code is the last."""
+    shape = None if n_codes is None else (len(codes), n_codes)
+    return sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)), shape)

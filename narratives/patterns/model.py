@@ -1,11 +1,8 @@
 """From a table of tokens and the user's options to an infinite HMM."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
-
-import pandas as pd
 
 from ihmm import Gamma, InfiniteHMM
 from ihmm.priors import Priors, check_prior
@@ -16,14 +13,6 @@ from narratives.tokens.kind import ModelInput
 from narratives.tokens.kinds import kind_named
 
 _GAMMA = re.compile(r"gamma\s*[(:]\s*(?:shape=)?([^,\s]+)\s*,\s*(?:rate=)?([^,\s)]+)\s*\)?", re.I)
-
-
-def sequences_of(tokens: pd.DataFrame, ids: Iterable[str]) -> list[list[str]]:
-    """One list of tokens for each of `ids`, empty for a narrative that has none."""
-    found: dict[str, list[str]] = {}
-    for narrative, token in zip(tokens["id"].tolist(), tokens["token"].tolist(), strict=True):
-        found.setdefault(narrative, []).append(token)
-    return [found.get(narrative, []) for narrative in ids]
 
 
 def design_of(sequences: list[list[Any]], tokens: str, detail: str) -> ModelInput:

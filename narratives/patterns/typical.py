@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from narratives.patterns.counts import indicators
 from narratives.tokens.utterances.bags import FEWEST_CASES, NUMBER, words_of
 
 EXAMPLE_COLUMNS = ["pattern", "id", "position", "case", "speaker", "text"]
@@ -20,7 +21,7 @@ def shared_phrases(tokens: pd.DataFrame, cases: pd.Series, n_patterns: int) -> l
     No two share a word. A phrase must recur over cases, or it would name the subject.
     """
     has, phrases = _phrase_matrix(tokens["token"], _LONGEST_PHRASE)
-    in_cases = (_indicators(pd.factorize(cases)[0]) @ has > 0).sum(axis=0)
+    in_cases = (indicators(pd.factorize(cases)[0]).T.tocsr() @ has > 0).sum(axis=0)
     usable = in_cases >= min(FEWEST_CASES, cases.nunique())
     usable &= np.array([set(phrase) != {NUMBER} for phrase in phrases], bool)
     single = np.array([len(phrase) == 1 and phrase != ("?",) for phrase in phrases], bool)
@@ -88,13 +89,8 @@ def _phrase_matrix(
 
 def _telling(has: sparse.csr_array, patterns: np.ndarray, n_patterns: int) -> np.ndarray:
     """As (pattern, phrase): the share that has it, times the log of how much more that is."""
-    members = _indicators(patterns, n_patterns)
+    members = indicators(patterns, n_patterns).T.tocsr()
     within = (members @ has).toarray() / np.maximum(members.sum(axis=1), 1)[:, None]
     if len(np.unique(patterns)) == 1:
         return within
     return within * np.log(np.maximum(within, 1e-12) / has.mean(axis=0))
-
-
-def _indicators(codes: np.ndarray, n: int | None = None) -> sparse.csr_array:
-    shape = codes.max() + 1 if n is None else n, len(codes)
-    return sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))), shape)
