@@ -1,0 +1,1 @@
+"""Images: finding and loading their files, and describing their parts."""
