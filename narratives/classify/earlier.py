@@ -32,7 +32,7 @@ def choose_tokenizer(given: TokenOptions | None, earlier: Results | None) -> Tok
 
 def with_priors_of(study: Results, settings: FoldOptions) -> FoldOptions:
     """So that the folds' patterns are of the same kind as those of the earlier fit."""
-    priors = {name: getattr(study.model, name) for name in Priors._fields}
+    priors = {name: getattr(study.fitted, name) for name in Priors._fields}
     given = [name for name in priors if getattr(settings, name) is not None]
     if given or settings.detail not in (None, study.detail):
         raise _refusal(f"has its own priors. Leave out {option([*given, 'detail'][0])}.")
@@ -48,7 +48,7 @@ def patterns_of(study: Results, table: pd.DataFrame, split: str | None) -> Patte
         terms = "words" if split else "tokens"
         raise _refusal(f"knows only {share:.0%} of these narratives' {terms}. {remedy}")
     if study.tokenizer.tokens != UTTERANCES:
-        return PatternFeatures.of(study.model, study.names)
+        return PatternFeatures.of(study.fitted, study.names)
     if split != (fitted := split_of(study.tokens)):
         raise _refusal(f"was cut by {fitted}, and these narratives by {split}. {remedy}")
     return UtteranceFeatures.of_study(study)

@@ -12,6 +12,7 @@ from narratives.classify.states import StateFeatures
 from narratives.errors import OptionError
 from narratives.messages import option
 from narratives.options import FitOptions, FoldOptions
+from narratives.patterns.assignment import Assignment
 from narratives.patterns.model import design_of, make_model
 from narratives.patterns.naming import telling_tokens
 from narratives.patterns.refusals import refusals_as_input_errors
@@ -88,6 +89,6 @@ class PatternFeatures(StateFeatures):
         self.transitions_ = np.vstack([model.transmat_, model.startprob_])
         self.emissions_ = np.ascontiguousarray(model.emissionprob_.T)
         self.vocabulary_ = [str(word) for word in model.vocabulary_]
-        self.names_ = list(names or map(", ".join, telling_tokens(model, 3)))
+        self.names_ = list(names or map(", ".join, telling_tokens(Assignment.of(model), 3)))
         self.converged_ = model.n_chains > 1 and model.converged_
         return self

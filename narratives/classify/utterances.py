@@ -59,7 +59,7 @@ class UtteranceFeatures(PatternFeatures):
     @classmethod
     def of_study(cls, study: Results) -> Self:
         """A transformer, ready to transform, with a fit's patterns and their names."""
-        block = cls(study.tokenizer.tokens)._take(study.model, study.learnt, study.names)
+        block = cls(study.tokenizer.tokens)._take(study.fitted, study.learnt, study.names)
         words = study.tokenizer.kind.terms(study.tokens).groupby("id")["token"].agg(list)
         block.familiar_ = recurring_tokens(list(words), words.index)
         return block

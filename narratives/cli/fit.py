@@ -71,5 +71,7 @@ def show_patterns(fitted: "Study") -> None:
         show(shown.assign(name=table["name"], example=[shorten(text, 70) for text in first]))
     else:
         show(shown.assign(words=table["words"].str.split(", ").str[:7].str.join(", ")))
-    say(f"{fitted.model.leftover_:.1%} of the tokens lie in short-lived states and in no pattern.")
+    if fitted.model is not None:
+        leftover = fitted.assignment.leftover
+        say(f"{leftover:.1%} of the tokens lie in short-lived states and in no pattern.")
     say(fitted.convergence.headline)

@@ -46,7 +46,7 @@ def compare_groups(
     design = make_design(levels, lengths, cases, speakers)
     n = len(results.names)
     trimmed = trimmed_counts(
-        results.model.matched_draws_, results.lengths, rows, levels, n, results.follows
+        results.assignment.draws, results.lengths, rows, levels, n, results.follows
     )
     tested = permutation_test(counts, design, permutations, np.random.default_rng(seed), trimmed)
 
@@ -86,8 +86,8 @@ def compare_groups(
         int(np.sum(~moving)),
         [float(lengths[levels == level].mean()) for level in (0, 1)],
         [role for role in ("speaker", "case") if (narratives[role].iloc[rows] == "").mean() > 0.5],
-        np.flatnonzero(results.model.stability_ < STABLE).tolist(),
-        results.convergence.status in ("converged", "patterns agree"),
+        np.flatnonzero(results.assignment.stability < STABLE).tolist(),
+        results.convergence.status not in ("disagree", "too few draws"),
     )
     return Comparison(groups, table, _examples(results, groups, table), method).named(results.names)
 

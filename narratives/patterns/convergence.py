@@ -11,7 +11,7 @@ from ihmm.diagnostics import longer_warmup
 from ihmm.stability import STABLE
 from narratives.messages import option, some
 
-__all__ = ["GOOD_R_HAT", "STABLE", "Convergence", "judge", "split_r_hat"]
+__all__ = ["GOOD_R_HAT", "STABLE", "Convergence", "judge", "of_codes", "split_r_hat"]
 
 GOOD_R_HAT = 1.1
 _FEWEST_DRAWS = 20  # a chain; R-hat on fewer says little
@@ -22,12 +22,13 @@ class Convergence(NamedTuple):
     """The verdict.
 
     Attributes:
+        status: The last two are for a researcher's own codes, where no model was fitted.
         r_hat: One entry for each traced quantity that varies; inf where chains are stuck.
         cause: If the chains disagree, "unfinished search" or "several groupings".
         shared: The stable patterns that every chain has; none if there is only one chain.
     """
 
-    status: Literal["converged", "patterns agree", "disagree", "too few draws"]
+    status: Literal["converged", "patterns agree", "disagree", "too few draws", "given", "inferred"]
     headline: str
     explanation: str
     r_hat: pd.Series
@@ -35,8 +36,8 @@ class Convergence(NamedTuple):
     shared: tuple[int, ...] = ()
 
 
-def judge(model: InfiniteHMM) -> Convergence:
-    """Say which of four things holds, and give R-hat as it is."""
+def judge(model: InfiniteHMM, shown_as: np.ndarray | None = None) -> Convergence:
+    """Say which of four things holds, and give R-hat as it is. `shown_as` is a codebook's."""
     traces = {str(name): values.to_numpy() for name, values in model.trace_.items()}
     n_chains, n_draws = traces["log_joint"].shape
     r_hat = pd.Series({name: split_r_hat(draws) for name, draws in traces.items()}).dropna()
@@ -54,7 +55,9 @@ def judge(model: InfiniteHMM) -> Convergence:
             f"text most patterns recur far less than it suggests: use {option('chains', 4)}."
         )
 
-    shared = tuple(model.shared_states_)
+    numbers = np.arange(model.n_states_) if shown_as is None else shown_as
+    others = np.delete(numbers, model.shared_states_)
+    shared = tuple(np.setdiff1d(numbers[numbers >= 0], others).tolist())
     if n_draws < _FEWEST_DRAWS:
         advice = (
             f"Fit again with more {option('draws')}, at least {_FEWEST_DRAWS}, before you rely on "
@@ -65,7 +68,7 @@ def judge(model: InfiniteHMM) -> Convergence:
     if cause := model.disagreement_:
         if cause == "several groupings":
             headline = "The chains disagree, because the text allows several groupings."
-            advice = _on_groupings(shared, model.n_states_)
+            advice = _on_groupings(shared, numbers.max() + 1)
         else:
             headline = f"{who} disagree: the fit has not converged."
             advice = _on_searching(model)
@@ -80,6 +83,14 @@ def judge(model: InfiniteHMM) -> Convergence:
     )
     headline = f"{who} agree on the patterns, but not in fine detail.{caveat}"
     return Convergence("patterns agree", headline, f"{facts} {advice}", r_hat, None, shared)
+
+
+def of_codes(*, inferred: bool) -> Convergence:
+    """What stands in for the verdict where the patterns are the researcher's own codes."""
+    explanation = "No patterns were searched for, so there is no convergence to judge."
+    headline = "The patterns are your own codes" + ", and some rows' codes were inferred" * inferred
+    status: Literal["inferred", "given"] = "inferred" if inferred else "given"
+    return Convergence(status, f"{headline}.", explanation, pd.Series(dtype=float))
 
 
 def _on_groupings(shared: tuple[int, ...], n_patterns: int) -> str:

@@ -41,13 +41,13 @@ class Findings(NamedTuple):
 
 def findings(results: Results) -> Findings:
     """Only patterns and moves that are stable, and are no artefact, are singled out."""
-    model, counts = results.model, results.counts()
+    assignment, counts = results.assignment, results.counts()
     steady, marked = (
-        model.stability_ >= STABLE,
+        assignment.stability >= STABLE,
         results.pattern_spreads["rests_on"].to_numpy() != "",
     )
     stable = steady & ~marked
-    shares = pd.Series(model.state_shares_)
+    shares = pd.Series(assignment.shares)
     patterns = results.tokens.groupby("id", sort=False)["pattern"]
     ends = (end.value_counts(normalize=True).head(1) for end in (patterns.first(), patterns.last()))
     opening, closing = (end[stable[end.index]] for end in ends)

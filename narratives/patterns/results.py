@@ -1,9 +1,9 @@
 """A fit with its corpus, as tables."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,11 @@ from narratives.data.corpus import Corpus
 from narratives.data.provenance import versions
 from narratives.errors import InputError
 from narratives.patterns.artefacts import spread_table, token_origins
-from narratives.patterns.convergence import Convergence, judge
+from narratives.patterns.assignment import Assignment
+from narratives.patterns.codebook import codebook_table
+from narratives.patterns.convergence import Convergence, judge, of_codes
 from narratives.patterns.counts import sparse_transition_counts
+from narratives.patterns.regrouping import is_unchanged, regrouped_moves
 from narratives.patterns.tables import pattern_table, transition_table
 from narratives.patterns.typical import EXAMPLE_COLUMNS, typical_utterances
 from narratives.patterns.units import unit_agreement, unit_table
@@ -25,11 +28,21 @@ from narratives.tokens.pasted import GAP, Pasted, find_pasted
 _EXAMPLES, _QUOTED = 5, 3
 
 
+class Edit(NamedTuple):
+    """The results as they were before a codebook, and each of their patterns' number now, or -1.
+
+    Only there may a token be in no pattern: a row that has no code, and got none.
+    """
+
+    before: "Results"
+    shown_as: np.ndarray
+
+
 @dataclass(eq=False, repr=False)
 class Results:
     """What comparisons, figures and the report read. `Study` explains the attributes."""
 
-    model: InfiniteHMM
+    model: InfiniteHMM | None
     corpus: Corpus
     tokenizer: Tokenizer
     tokens: pd.DataFrame
@@ -37,11 +50,55 @@ class Results:
     detail: str
     software: str = field(default_factory=lambda: versions("numpy", "numba", "scipy"))
     learnt: dict[str, Any] | None = field(default=None, kw_only=True)
+    assignment: Assignment = field(default=None, kw_only=True)  # type: ignore[assignment]
+    coding: Any = field(default=None, kw_only=True)
+    edit: Edit | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.assignment is None and self.model is not None:
+            self.assignment = Assignment.of(self.model)
+
+    @property
+    def fitted(self) -> InfiniteHMM:
+        """The model, for what cannot do without one."""
+        if self.model is None:
+            raise InputError("The patterns are given codes, so no model was fitted.")
+        return self.model
+
+    @property
+    def original(self) -> "Results":
+        """These results without their codebook."""
+        return self.edit.before if self.edit else self
+
+    @property
+    def shown_as(self) -> np.ndarray:
+        """The number that each of the original patterns has now; -1 if it is left out."""
+        return self.edit.shown_as if self.edit else np.arange(len(self.names))
+
+    @property
+    def codebook(self) -> pd.DataFrame:
+        """One row for each original pattern, with the `name` that it has now and `keep`."""
+        original = self.original
+        return codebook_table(original.assignment, original.names, self.shown_as, self.names)
+
+    @property
+    def tested(self) -> "Results":
+        """What groups are compared on: these results, unless some codes are inferred."""
+        if self.assignment.tested_draws is self.assignment.draws:
+            return self
+        assignment = replace(self.assignment, draws=self.assignment.tested_draws)
+        edit = self.edit and self.edit._replace(before=self.edit.before.tested)
+        return replace(self, assignment=assignment, edit=edit)
+
+    @cached_property
+    def has_text(self) -> bool:
+        """Whether there are any words to quote."""
+        return bool(self.corpus.segments[["text", "concept"]].ne("").any(axis=None))
 
     @property
     def patterns(self) -> pd.DataFrame:
         """One row a pattern, largest first; docs/reference/files.md explains the columns."""
-        table = pattern_table(self.model, self.tokens, self.names).join(self.pattern_spreads)
+        table = pattern_table(self.assignment, self.tokens, self.names).join(self.pattern_spreads)
         if len(self.examples):
             quoted = self.examples.groupby("pattern").head(_QUOTED).groupby("pattern")["text"]
             table["examples"] = quoted.agg(" | ".join)
@@ -50,12 +107,13 @@ class Results:
     @property
     def transitions(self) -> pd.DataFrame:
         """One row for each ordered pair of patterns, as in `transitions.csv`."""
-        return transition_table(self.model, self.names, self.counts()).join(self.move_spreads)
+        table = transition_table(self.assignment, self.names, self.counts())
+        return table.join(self.move_spreads)
 
     @cached_property
     def examples(self) -> pd.DataFrame:
         """Each pattern's most typical utterances, from different cases and speakers, if any."""
-        if not self.tokenizer.kind.quotable:
+        if not (self.tokenizer.kind.quotable and self.has_text):
             return pd.DataFrame(columns=EXAMPLE_COLUMNS)
         return typical_utterances(self.tokens, self.origins, _EXAMPLES)
 
@@ -125,7 +183,9 @@ class Results:
     @property
     def convergence(self) -> Convergence:
         """Whether the chains agree: a `status`, the same in words, and each quantity's `r_hat`."""
-        return judge(self.model)
+        if self.model is None:
+            return of_codes(inferred=self.assignment.origin == "inferred")
+        return judge(self.model, self.shown_as)
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -136,7 +196,11 @@ class Results:
     @cached_property
     def narrative_counts(self) -> sparse.csr_array:
         """Transitions averaged over the posterior, as (narrative, from * n_patterns + to)."""
-        draws, n = self.model.matched_draws_, len(self.names)
+        if self.edit and not is_unchanged(self.shown_as):
+            # From all the tokens, so that to leave a pattern out changes no count between others.
+            counts = regrouped_moves(self.edit.before.narrative_counts, self.shown_as)
+            return sparse.diags_array((self.lengths > 1).astype(float)).tocsr() @ counts
+        draws, n = self.assignment.draws, len(self.names)
         return sparse_transition_counts(draws, self.lengths, n, self.follows)
 
     def counts(self, *ids: str) -> np.ndarray:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ihmm import InfiniteHMM
-from narratives.patterns.counts import row_shares, sparse_transition_counts
+from narratives.patterns.assignment import Assignment
+from narratives.patterns.counts import row_shares
 from narratives.patterns.naming import telling_tokens
 from narratives.tokens.pasted import GAP
 
@@ -28,41 +29,37 @@ def opens_run(tokens: pd.DataFrame) -> pd.Series:
     return (tokens["position"] == 0) | (tokens["pattern"].diff() != 0) | tokens.get(GAP, False)
 
 
-def pattern_table(model: InfiniteHMM, tokens: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+def pattern_table(assignment: Assignment, tokens: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """One row a pattern. `tokens` is from `token_table`."""
-    patterns = pd.RangeIndex(model.n_states_)
+    patterns = pd.RangeIndex(len(names))
     groups = tokens.groupby("pattern")
     sizes = groups.size().reindex(patterns, fill_value=0)
     return pd.DataFrame(
         {
             "pattern": patterns,
             "name": names,
-            "share": model.state_shares_,
-            "stability": model.stability_,
+            "share": assignment.shares,
+            "stability": assignment.stability,
             "tokens": sizes,
             "narratives": groups["id"].nunique().reindex(patterns, fill_value=0),
             "mean_run": sizes / opens_run(tokens).groupby(tokens["pattern"]).sum(),
-            "start": model.startprob_,
-            "words": [", ".join(words) for words in telling_tokens(model, 10)],
+            "start": assignment.start,
+            "words": [", ".join(words) for words in telling_tokens(assignment, 10)],
         }
     )
 
 
-def transition_table(
-    model: InfiniteHMM, names: list[str], counts: np.ndarray | None = None
-) -> pd.DataFrame:
+def transition_table(assignment: Assignment, names: list[str], counts: np.ndarray) -> pd.DataFrame:
     """One row for each ordered pair of patterns. `counts` are the corpus's, as (from, to)."""
-    n = model.n_states_
-    if counts is None:
-        lengths = np.array([len(sequence) for sequence in model.sequences_])
-        counts = sparse_transition_counts(model.matched_draws_, lengths, n).sum(0).reshape(n, n)
+    n = len(names)
     origins, targets = np.divmod(np.arange(n * n), n)
-    low, high = model.transmat_interval_
+    counted = row_shares(counts), *np.full((2, n, n), np.nan)
+    chances, low, high = counted if assignment.chances is None else assignment.chances
     return pd.DataFrame(
         {
             "from": origins,
             "to": targets,
-            "probability": model.transmat_.ravel(),
+            "probability": chances.ravel(),
             "probability_low": low.ravel(),
             "probability_high": high.ravel(),
             "count": counts.ravel(),

@@ -74,7 +74,7 @@ class Plots:
             f"Observed shares of at least {least:.0%} and {_FEWEST_MOVES} moves. Clockwise from "
             f"early to late; larger circles hold more tokens{self._part(names)}"
         )
-        return draw_flow(edges, names, self._results.model.state_shares_[list(names)], note, ax)
+        return draw_flow(edges, names, self._results.assignment.shares[list(names)], note, ax)
 
     def pattern(self, pattern: Pattern, *, top: int = 20, ax: Axes | None = None) -> Figure:
         """A cloud of the pattern's `top` tokens, sized by frequency, over its thought units."""
@@ -83,7 +83,7 @@ class Plots:
         note = sources_in_words(source_table(own, number + 1).iloc[number])
         counts = frequent_tokens(results.tokenizer.kind.terms(own), number, None)
         if results.tokenizer.kind.quotable:  # Else every cloud would be "the", "and" and "to".
-            counts = counts[counts.index.isin(telling_tokens(results.model, top)[number])]
+            counts = counts[counts.index.isin(telling_tokens(results.assignment, top)[number])]
         counts = counts.head(top)
         return draw_cloud(number, results.names[number], counts, largest_units(own), note, ax)
 
@@ -197,7 +197,7 @@ class Plots:
 
     def traces(self) -> Figure:
         """Each chain's draws of the quantities that do not depend on state numbers."""
-        traces = {str(name): v.to_numpy() for name, v in self._results.model.trace_.items()}
+        traces = {str(name): v.to_numpy() for name, v in self._results.fitted.trace_.items()}
         return draw_traces(traces, self._results.convergence.r_hat)
 
     def _names(self, patterns: Patterns) -> dict[int, str]:

@@ -52,10 +52,10 @@ def write_study(
     """
     record = {name: getattr(results, name) for name in ("detail", "software", "names", "learnt")}
     record["tokens"] = to_columns(results.tokens)
-    record["shares"] = results.model.state_shares_.tolist()  # to know its model by
+    record["shares"] = results.fitted.state_shares_.tolist()  # to know its model by
     older = folder.check(FILES)
     files = {
-        MODEL: partial(_save_model, results.model),
+        MODEL: partial(_save_model, results.fitted),
         CORPUS: results.corpus.save,
         TOKENIZER: results.tokenizer.save,
         STUDY: partial(write_record, kind="study", content=record),

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -126,7 +127,7 @@ def test_findings_single_out_only_stable_patterns(monkeypatch):
     assert study.units.loc[before.closing.index[0], "REC"] > 0.5
     shaky = int(before.changes["from"].iloc[0])
     stability = np.where(np.arange(len(study.names)) == shaky, 0.3, 1.0)
-    monkeypatch.setattr(type(study.model), "stability_", stability)
+    monkeypatch.setattr(study, "assignment", replace(study.assignment, stability=stability))
     after = findings(study)
     assert after.unstable == [shaky]
     assert shaky not in {*after.largest.index, *after.changes["from"], *after.changes["to"]}
