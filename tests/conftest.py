@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +52,22 @@ def no_figures():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(study_folder, "draw_all", lambda *_: {})
         yield
+
+
+@pytest.fixture(scope="module")  # Its event loop must not outlive the module: others need one too.
+def chromium():
+    from playwright.sync_api import Error, sync_playwright
+
+    with sync_playwright() as playwright:
+        installed = shutil.which("chromium") or shutil.which("chromium-browser")
+        try:
+            browser = playwright.chromium.launch(executable_path=installed)
+        except Error:
+            if installed or os.environ.get("CI"):
+                raise
+            pytest.skip("install chromium, or run `playwright install chromium`")
+        yield browser
+        browser.close()
 
 
 @pytest.fixture

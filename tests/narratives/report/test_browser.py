@@ -80,7 +80,7 @@ def test_markup_in_transcripts_ids_labels_and_names_stays_text(chromium, tmp_pat
     study = studies.awkward().rename({0: AWKWARD[4]})
     assert len(study.compare(AWKWARD_LABEL, permutations=99).examples)
     with opened(chromium, study, tmp_path) as page:
-        assert page.locator("script").count() == 1
+        assert page.locator("script").count() == 2
         assert page.locator("img:not([src^='data:'])").count() == 0
         assert shown(page) == set(study.corpus.narratives.index)
         for text in AWKWARD[:3]:
