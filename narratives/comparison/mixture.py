@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.special import stdtrit
 
 from narratives.comparison.chain_mixture import Counts, explain, fit_chains, range_scores
+from narratives.data.clusters import cluster_numbers
 
 MOST_STYLES = 6
 RANGE = "range"
@@ -81,7 +82,7 @@ def find_mixture(
         return Mixture(*unknown, _curve([]))
     table = sparse.hstack([moves, sparse.csr_array(starts)], "csr")[moving]
     counts = Counts.of(table, n)
-    whole = [_numbered(names[moving]) for names in clusters if can_hold_out(names[moving])]
+    whole = [cluster_numbers(names[moving]) for names in clusters if can_hold_out(names[moving])]
     curve = _curve([])
     if len(moving) >= FEWEST_UNITS:
         curve = _held_out_curve(counts, whole, min(most, len(moving) // 2), moves.sum(), rng)
@@ -101,13 +102,7 @@ def find_mixture(
 
 def can_hold_out(names: np.ndarray) -> bool:
     """Whether some units share a name, and there are enough names to hold out whole."""
-    return FEWEST_UNITS <= _numbered(names).max(initial=0) + 1 < len(names)
-
-
-def _numbered(names: np.ndarray) -> np.ndarray:
-    """A number for each name, and one of its own for each unit that has none."""
-    codes, distinct = pd.factorize(pd.Series(names).replace("", None))
-    return np.where(codes < 0, len(distinct) + np.cumsum(codes < 0) - 1, codes)
+    return FEWEST_UNITS <= cluster_numbers(names).max(initial=0) + 1 < len(names)
 
 
 def _held_out_curve(

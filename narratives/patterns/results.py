@@ -15,9 +15,11 @@ from narratives.data.provenance import versions
 from narratives.errors import InputError
 from narratives.patterns.artefacts import spread_table, token_origins
 from narratives.patterns.assignment import Assignment
+from narratives.patterns.bootstrap import Bootstrap, bootstrap, share_intervals
+from narratives.patterns.centrality import centrality_table, with_intervals
 from narratives.patterns.codebook import codebook_table
 from narratives.patterns.convergence import Convergence, judge, of_codes
-from narratives.patterns.counts import sparse_transition_counts
+from narratives.patterns.counts import row_shares, sparse_transition_counts
 from narratives.patterns.regrouping import is_unchanged, regrouped_moves
 from narratives.patterns.tables import pattern_table, transition_table
 from narratives.patterns.typical import EXAMPLE_COLUMNS, typical_utterances
@@ -53,6 +55,8 @@ class Results:
     assignment: Assignment = field(default=None, kw_only=True)  # type: ignore[assignment]
     coding: Any = field(default=None, kw_only=True)
     edit: Edit | None = field(default=None, kw_only=True)
+    found_styles: Any = field(default=None, kw_only=True)  # a `Styles`, of the layer above
+    anonymous: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.assignment is None and self.model is not None:
@@ -102,13 +106,32 @@ class Results:
         if len(self.examples):
             quoted = self.examples.groupby("pattern").head(_QUOTED).groupby("pattern")["text"]
             table["examples"] = quoted.agg(" | ".join)
-        return table
+        return table.join(centrality_table(row_shares(self.counts())))
 
     @property
     def transitions(self) -> pd.DataFrame:
         """One row for each ordered pair of patterns, as in `transitions.csv`."""
         table = transition_table(self.assignment, self.names, self.counts())
-        return table.join(self.move_spreads)
+        return table.join(self.move_spreads).join(share_intervals(self.resamples, self.counts()))
+
+    @property
+    def centralities(self) -> pd.DataFrame:
+        """Each pattern's strengths and betweenness, with 95% bootstrap intervals."""
+        named = pd.DataFrame({"pattern": range(len(self.names)), "name": self.names})
+        return named.join(self._centralities)
+
+    @cached_property
+    def _centralities(self) -> pd.DataFrame:
+        return with_intervals(centrality_table(row_shares(self.counts())), self.resamples)
+
+    @cached_property
+    def resamples(self) -> Bootstrap:
+        return bootstrap(self.narrative_counts, self.corpus.narratives["case"], len(self.names))
+
+    @property
+    def resampled(self) -> str:
+        """What the bootstrap draws: "cases" or "narratives"."""
+        return self.resamples.unit
 
     @cached_property
     def examples(self) -> pd.DataFrame:
