@@ -89,7 +89,8 @@ def find_styles(results: Results, by: str, seed: int) -> Styles:
         raise InputError(
             f"Styles need at least {FEWEST_UNITS} {by}s that move from one token to another, and "
             f"this study has {moving.sum()}."
-            + f" Try {option('by', 'narrative')}." * (by == "speaker")
+            + f" Try {option('by', 'narrative')}."
+            * (by == "speaker")
         )
     roles = ("case", "speaker") if by == "narrative" else ()
     names = {role: narratives[role].to_numpy(object) for role in roles}

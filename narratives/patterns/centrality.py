@@ -30,7 +30,9 @@ def with_intervals(table: pd.DataFrame, drawn: Bootstrap) -> pd.DataFrame:
     rng = np.random.default_rng(0)
     between = [betweenness_of_draws(some[k : k + step], rng) for k in range(0, len(some), step)]
     columns = {}
-    for name, values in zip(MEASURES, (edges.sum(1), edges.sum(2), np.vstack(between)), strict=True):
+    for name, values in zip(
+        MEASURES, (edges.sum(1), edges.sum(2), np.vstack(between)), strict=True
+    ):
         low, high = drawn.interval(values)
         columns[name] = table[name]
         columns[f"{name}_low"] = np.minimum(low, table[name])

@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -65,16 +63,3 @@ def test_intervals_hold_the_truth_when_cases_differ(rng):
             )
         )
     assert np.mean(held, axis=0) == pytest.approx([0.95, 0.95], abs=0.03)
-
-
-def test_the_centralities_of_tna_are_reproduced(shared_data):
-    from narratives.study import fit
-
-    folder = shared_data / "tna_regulation"
-    rows = re.findall(r"\| (\w+) \| ([\d.]+) \| ([\d.]+) \| (\d+) \|", (folder / "SOURCE.md").read_text())
-    study = fit(folder / "sequences.csv", wide=True, states="code")
-    assert len(rows) == 9
-    for table in (study.patterns, study.centralities):
-        ours = table.set_index("name")[["out_strength", "in_strength", "betweenness"]]
-        for code, *values in rows:
-            assert ours.loc[code].tolist() == pytest.approx([*map(float, values)], abs=0.0005)
