@@ -55,7 +55,8 @@ class Counts(NamedTuple):
     @classmethod
     def of(cls, table: sparse.csr_array, n_states: int) -> Self:
         """`table` is (unit, row * n_states + to), and its last row holds the first states."""
-        rows = sparse.kron(sparse.eye_array(n_states + 1), np.ones((n_states, 1)), "csr")
+        n_rows = table.shape[1] // n_states
+        rows = sparse.kron(sparse.eye_array(n_rows), np.ones((n_states, 1)), "csr")
         return cls(Tally.of(table), Tally.of(table @ rows), n_states)
 
 

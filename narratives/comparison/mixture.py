@@ -69,13 +69,14 @@ def find_mixture(
     Args:
         starts: Counts of first states, as (unit, state).
         moves: Counts as (unit, from, to), or as (unit, from * n_states + to), which may be sparse.
+            There may be more origins than states, such as the regions of several images.
         rng: For the folds and the starting points.
         clusters: Up to two arrays that name each unit's speaker, case or the like ("" if unknown).
             Those that `can_hold_out` are held out whole, so that their habits are not styles.
         most: The largest number of styles to try.
     """
     n_units, n = starts.shape
-    moves = sparse.csr_array(moves.reshape((n_units, n * n)), dtype=float)
+    moves = sparse.csr_array(moves.reshape((n_units, -1)), dtype=float)
     moving = np.flatnonzero(moves.sum(axis=1) > 0)
     if not len(moving):
         unknown = np.full((n_units, 1), np.nan), np.full((1, n), np.nan), np.full((1, n, n), np.nan)
@@ -97,7 +98,7 @@ def find_mixture(
     kept, means = chances[:, best, order], np.moveaxis(chains.means[:, :, best, order], 2, 0)
     memberships = np.full((n_units, len(order)), np.nan)
     memberships[moving] = kept / kept.sum(axis=1, keepdims=True)
-    return Mixture(memberships, means[:, n], means[:, :n], curve)
+    return Mixture(memberships, means[:, -1], means[:, :-1], curve)
 
 
 def can_hold_out(names: np.ndarray) -> bool:
