@@ -8,6 +8,8 @@ from narratives.cli.options import Format
 from narratives.cli.printing import emit_csv, note, say, show
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from narratives.comparison.outcome import Comparison
 
 _MOST_SHOWN, _WIDEST = 10, 28
@@ -20,26 +22,40 @@ def compare(
     by: str,
     low: str | None = None,
     high: str | None = None,
+    trend: bool = False,
+    as_groups: bool = False,
     permutations: int = 9999,
     seed: int = 0,
     figures: Format = None,
 ) -> None:
-    """Test whether two groups of narratives order their patterns differently.
+    """Test whether groups of narratives order and use their patterns differently.
 
     Args:
         folder: The folder that fit wrote.
-        by: A column of two values, or a numeric one.
+        by: A label. Each text is a group; numbers with more than two values are cut in two.
         low: The low group is at most this; by default the lower quartile. For text, a value.
         high: The high group is at least this; by default the upper quartile. For text, a value.
+        trend: Test for a change along the label's numbers, and do not cut them.
+        as_groups: Make each of the label's numbers a group.
         permutations: How often the labels are permuted.
         seed: The same seed gives the same result.
         figures: Also write each figure as a file of this kind.
     """
     comparison = study.compare(
-        folder, by, low=low, high=high, permutations=permutations, seed=seed, figures=figures
+        folder,
+        by,
+        low=low,
+        high=high,
+        trend=trend,
+        as_groups=as_groups,
+        permutations=permutations,
+        seed=seed,
+        figures=figures,
     )
     show_comparison(comparison)
-    note(f"The table and the report are in {folder}.")
+    if comparison.groups.n_between and low is None and high is None:
+        note("To use every narrative, give --trend, or --as-groups if the values are few.")
+    note(f"The tables and the report are in {folder}.")
 
 
 def match(first: Path, second: Path, /, *, threshold: float = 0.5) -> None:
@@ -57,20 +73,43 @@ def match(first: Path, second: Path, /, *, threshold: float = 0.5) -> None:
 
 
 def show_comparison(comparison: "Comparison") -> None:
-    """The outcome in words, and the strongest of the significant transitions."""
+    """The outcome in words, and the strongest of the significant transitions, uses and motifs."""
     say("\n".join(comparison.summary))
-    marked = comparison.significant.drop(comparison.headlines.index)
-    order = [*comparison.headlines.index, *marked.index]
-    if len(table := comparison.table.loc[order[:_MOST_SHOWN]]):
-        ends = {
-            end: table[end].astype(str) + " " + table[f"{end}_name"].map(_first_items)
-            for end in ("from", "to")
-        }
-        forms = {"low": "5.1%", "high": "5.1%", "z": "+5.1f", "p_adjusted": ".2g"}
-        numbers = {name: [f"{x:{form}}" for x in table[name]] for name, form in forms.items()}
-        doubts = {"rests_on": table["rests_on"]} if len(marked) else {}
-        say("")
-        show(table[[]].assign(**ends, **numbers, **doubts))
+    several = comparison.kind == "several"
+    moves = comparison.significant
+    moves = moves.loc[[*comparison.headlines.index, *moves.index.drop(comparison.headlines.index)]]
+    ends = {end: _numbered(moves[end], moves[f"{end}_name"]) for end in ("from", "to")}
+    _show_found(moves, ends, several)
+    use = comparison.significant_use
+    _show_found(use, {"pattern": _numbered(use["pattern"], use["name"])}, several)
+    motifs = comparison.significant_motifs
+    runs = [
+        run if len(run) <= 2 * _WIDEST else patterns.replace(" ", " \u2192 ")
+        for run, patterns in zip(motifs["motif"], motifs["patterns"], strict=True)
+    ]
+    _show_found(motifs, {"motif": runs}, several)
+
+
+def _show_found(table: "pd.DataFrame", names: dict[str, list[str]], several: bool) -> None:
+    if table.empty:
+        return
+    columns = dict(names)
+    for side in ("low", "high"):
+        form = "{" + side + ":5.1%}"
+        if side not in table:
+            form = f"{{count_{side}:,.0f}} for {{expected_{side}:,.0f}} expected"
+        form += f" ({{{side}_group}})" * several
+        columns[side] = [form.format_map(row) for row in table.to_dict("records")]
+    columns["z"] = [f"{z:{'' if several else '+'}5.1f}" for z in table["z"]]
+    columns["p_adjusted"] = [f"{p:.2g}" for p in table["p_adjusted"]]
+    if any(table.get("rests_on", ())):
+        columns["rests_on"] = table["rests_on"].tolist()
+    say("")
+    show(table[[]].assign(**columns).head(_MOST_SHOWN))
+
+
+def _numbered(patterns: "pd.Series", names: "pd.Series") -> list[str]:
+    return [f"{k} {_first_items(name)}" for k, name in zip(patterns, names, strict=True)]
 
 
 def _first_items(name: str) -> str:

@@ -7,13 +7,14 @@ The same holds for speakers. Only labels and lengths decide this, never the tran
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import lgamma, log
+from math import log
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
+from scipy.special import gammaln
 
 from narratives.patterns.counts import indicators
 
@@ -29,8 +30,9 @@ class Design:
     """The units that are permuted, which are narratives or whole clusters of them.
 
     Attributes:
-        members: 0 or 1, as (unit, narrative).
-        labels: Each unit's share of narratives in the high group.
+        units: Each narrative's unit.
+        labels: The units' means, as (unit, column). One column holds a trend, or the share of
+            narratives in the high group; three or more groups have a column each.
         strata: Labels are permuted among the units of one stratum.
         factors: The cases and speakers that are taken out of the units, as (unit, covariate).
         curve: The same for length.
@@ -40,7 +42,7 @@ class Design:
         adjusted: What is allowed for, such as ("case", "length").
     """
 
-    members: sparse.csr_array
+    units: np.ndarray
     labels: np.ndarray
     strata: np.ndarray
     factors: sparse.csr_array
@@ -63,22 +65,22 @@ class Design:
     def contrast(self) -> np.ndarray:
         """The part of each unit's label that the covariates do not predict."""
         weights = np.ones(len(self.labels))
-        return Regression(self.covariates, weights).residuals(self.labels[:, None])[:, 0]
+        return Regression(self.covariates, weights).residuals(self.labels)
 
     @property
     def information(self) -> float:
         """The share of the label's variance that is left to test, from 0 to 1."""
-        spread = self.labels.var()
+        spread = self.labels.var(axis=0).mean()
         return float(np.mean(self.contrast**2) / spread) if spread > 0 else 0.0
 
     @cached_property
     def obstacle(self) -> str:
         """Why nothing can be tested, or "" if something can."""
-        sizes = np.bincount(self.strata)
-        highs = np.bincount(self.strata, self.labels > self.labels.mean())
-        pairs = zip(sizes.tolist(), highs.tolist(), strict=True)
-        ways = sum(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) for n, k in pairs)
-        if ways < log(_FEWEST_ARRANGEMENTS) or min(highs.sum(), (sizes - highs).sum()) < 2:
+        several = self.labels.shape[1] > 1
+        groups = self.labels.argmax(axis=1) if several else self.labels[:, 0] > self.labels.mean()
+        sizes = (indicators(self.strata).T @ indicators(groups.astype(np.int64))).toarray()
+        ways = gammaln(sizes.sum(axis=1) + 1).sum() - gammaln(sizes + 1).sum()
+        if ways < log(_FEWEST_ARRANGEMENTS) or np.sum(sizes.sum(axis=0) >= 2) < 2:
             if self.unit == "narrative":
                 return "too few narratives can trade labels for any difference to be significant"
             return (
@@ -113,9 +115,17 @@ def _ridge(size: int) -> sparse.csc_array:
 
 
 def make_design(
-    levels: np.ndarray, lengths: np.ndarray, cases: np.ndarray, speakers: np.ndarray
+    levels: np.ndarray,
+    lengths: np.ndarray,
+    cases: np.ndarray,
+    speakers: np.ndarray,
+    extra: np.ndarray | None = None,
 ) -> Design:
-    """Each argument has one entry a narrative. A case or a speaker is "" where it is unknown."""
+    """Each argument has one row a narrative. A case or a speaker is "" where it is unknown.
+
+    `levels` has the columns of `Design.labels`. `extra` is a number that is always allowed for.
+    """
+    levels = levels.reshape(len(levels), -1)
     clusters = {"case": _clusters(cases), "speaker": _clusters(speakers)}
     known = {name: codes for name, codes in clusters.items() if _partitions(codes)}
     whole = {name: codes for name, codes in known.items() if _holds_label(codes, levels)}
@@ -138,11 +148,13 @@ def make_design(
     within = next(iter(blocks), "")
     strata = blocks[within] if within else np.zeros(len(firsts), np.int64)
     effects = [indicators(codes) for codes in across.values()]
+    factors = [*map(indicators, list(blocks.values()) or [strata])]
+    factors += [] if extra is None else [sparse.csr_array(means @ extra[:, None])]
     return Design(
-        members,
+        units,
         means @ levels,
         strata,
-        sparse.hstack([*map(indicators, list(blocks.values()) or [strata])], "csr"),
+        sparse.hstack(factors, "csr"),
         curve,
         sparse.hstack(effects, "csr") if effects else None,
         " and ".join(whole) or "narrative",
@@ -165,8 +177,8 @@ def _partitions(codes: np.ndarray) -> bool:
 def _holds_label(codes: np.ndarray, levels: np.ndarray) -> bool:
     """Whether narratives of one cluster always, or all but always, share their label."""
     sizes = np.bincount(codes)
-    inside = np.sum((levels - (np.bincount(codes, levels) / sizes)[codes]) ** 2)
-    return bool(inside <= NEARLY_CONSTANT * levels.var() * np.sum(sizes - 1))
+    inside = np.sum((levels - (indicators(codes).T @ levels / sizes[:, None])[codes]) ** 2)
+    return bool(inside <= NEARLY_CONSTANT * levels.var(axis=0).sum() * np.sum(sizes - 1))
 
 
 def _pooled(codes: np.ndarray) -> np.ndarray:

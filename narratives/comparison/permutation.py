@@ -1,23 +1,21 @@
-"""One permutation test of all transitions at once, with the family-wise error held.
+"""One set of permutations for several families of tests, each with its family-wise error held.
 
-For the move from i to j, a unit's excess is its count less what its moves out of i, its case, its
-speaker and its length would lead one to expect. The score sums the excesses, each times the part
-of the unit's label that those same covariates do not predict. That part is what is permuted, and
-the covariates are taken out of it again every time (Dekker's double semi-partialling). The scores
-are studentised, and each is held against the permutations' largest among itself and the weaker
-ones (Westfall and Young's step-down maxT).
+The part of the label that the covariates do not predict is what is permuted, and they are taken
+out of it again every time (Dekker's double semi-partialling). Each studentised score is held
+against the permutations' largest among itself and the weaker ones of its family (Westfall and
+Young's step-down maxT).
 
 Permuting that part is exact only in the limit. So where the units are few, the labels themselves
 are permuted too, which is exact if they were given at random, and the larger p-value is kept.
 
 Allowing for length can itself make a difference: a narrative that was cut short is unlike one of
 the same length that was finished. So the test is run with and without length, and where one group
-is much longer, also with that group trimmed. A transition gets the largest of the p-values, or 1
-if they disagree on its direction.
+is much longer, also with that group trimmed. A cell gets the largest of the p-values, or 1 if they
+disagree on its direction.
 """
 
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -25,53 +23,44 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from narratives.comparison.design import Design, Regression
+from narratives.comparison.evidence import Evidence, NullDistribution, Verdict, Version
+from narratives.comparison.scores import Excess, Moments, Summed, Tally, summed
 
 _BATCH = 2_000_000  # permuted labels that are held at once
 _FEW_UNITS = 200
 
 
-class Tested(NamedTuple):
-    """Each as (from, to). Where there is nothing to test, z is 0 and the p-values are 1."""
-
-    difference: np.ndarray  # in share, high less low, with the covariates held equal; or NaN
-    z: np.ndarray
-    p: np.ndarray
-    p_adjusted: np.ndarray
-
-
-class _Moves(NamedTuple):
-    """The moves out of one pattern, in the units that have any."""
-
-    units: np.ndarray
-    totals: np.ndarray
-    counts: np.ndarray  # as (unit, to), less the design's `effects`
-
-
-def permutation_test(
-    counts: sparse.csr_array,
+def permutation_tests(
+    tallies: Sequence[Tally],
+    sizes: Mapping[str, int],
     design: Design,
     n_permutations: int,
     rng: Generator,
-    trimmed: sparse.csr_array | None = None,
-) -> Tested:
-    """`counts` is from `sparse_transition_counts`, with a row for each narrative of `design`.
+    trimmed: Sequence[Tally] | None = None,
+    *,
+    apart: bool = False,
+) -> dict[str, Evidence]:
+    """Test each family of `sizes`, which gives its number of cells.
 
-    `trimmed` is the same from `trimmed_counts`.
+    `trimmed` is the same tallies of the `trimmed` sequences. With `apart`, each tally is of one
+    case, and too small to tell what speakers and length do to it. They are then taken out of the
+    label alone.
     """
-    n = round(counts.shape[1] ** 0.5)
+    ends = np.cumsum(list(sizes.values())).tolist()
+    families = {name: slice(end - sizes[name], end) for name, end in zip(sizes, ends, strict=True)}
     if design.obstacle:
-        return Tested(np.full((n, n), np.nan), np.zeros((n, n)), np.ones((n, n)), np.ones((n, n)))
+        return {name: Evidence.none(design.labels.shape[1], size) for name, size in sizes.items()}
+    starts, blind = {name: cells.start for name, cells in families.items()}, design.without_length()
     # On these many small products, NumPy's and SciPy's BLAS threads only get in each other's way.
     with _thread_pools().limit(limits=1):
-        moves, blind_design = _moves(counts, design), design.without_length()
-        tested = _test(moves, n, design, n_permutations, rng)
-        tables = [moves] if trimmed is None else [moves, _moves(trimmed, design)]
-        blinds = [_test(each, n, blind_design, n_permutations, rng) for each in tables]
-    p_values = np.array([tested.p, tested.p_adjusted])
-    for blind in blinds:
-        p_values = np.maximum(p_values, (blind.p, blind.p_adjusted))
-        p_values[:, tested.z * blind.z <= 0] = 1
-    return Tested(tested.difference, tested.z, *p_values)
+        whole = [summed(tally, design, starts) for tally in tallies]
+        runs = [(whole, design), (whole, blind)]
+        if trimmed is not None:
+            runs.append(([summed(tally, design, starts) for tally in trimmed], blind))
+        versions = [
+            _Scorer(*run, ends[-1], apart).test(families, n_permutations, rng) for run in runs
+        ]
+    return {name: Evidence([version[name] for version in versions]) for name in families}
 
 
 @cache
@@ -79,97 +68,66 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _moves(counts: sparse.csr_array, design: Design) -> dict[int, _Moves]:
-    """For each pattern that is ever left. Whether length is allowed for makes no difference."""
-    n, columns, moves = round(counts.shape[1] ** 0.5), counts.tocsc(), {}
-    for i in np.flatnonzero(np.diff(columns.indptr[::n])).tolist():
-        block = columns[:, i * n : (i + 1) * n].toarray()
-        totals = design.members @ block.sum(axis=1)
-        if design.effects is not None:
-            block = _excess(block, block.sum(axis=1), design.effects)[0]
-        units = np.flatnonzero(totals > 0)
-        moves[i] = _Moves(units, totals[units], (design.members @ block)[units])
-    return moves
+class _Scorer:
+    """All the tallies under one design."""
 
+    def __init__(self, tallies: list[Summed], design: Design, n_cells: int, apart: bool) -> None:
+        ones = np.ones(len(design.labels))
+        self._design, self._n_cells = design, n_cells
+        self._shared = Regression(design.covariates, ones) if apart else None
+        own = sparse.csr_array(ones[:, None]) if apart else design.covariates
+        self._excesses = [Excess(tally, own) for tally in tallies]
 
-def _test(
-    moves: dict[int, _Moves], n: int, design: Design, n_permutations: int, rng: Generator
-) -> Tested:
-    differences, z, contrast = np.full((n, n), np.nan), np.zeros((n, n)), design.contrast
-    origins = {i: _Origin(each, design) for i, each in moves.items()}
-    for i, origin in origins.items():
-        z[i] = origin.scores(contrast[:, None])[0]
-        differences[i] = origin.differences(contrast)
+    def test(
+        self, families: Mapping[str, slice], n_permutations: int, rng: Generator
+    ) -> dict[str, Version]:
+        design = self._design
+        moments = np.zeros((len(Moments._fields), design.labels.shape[1], self._n_cells))
+        for excess in self._excesses:
+            moments[..., excess.cells] = excess.moments(design)
+        observed = self._strengths(design.contrast[:, None])[0]
+        verdicts: dict[str, list[Verdict]] = {name: [] for name in families}
+        for values in [design.contrast, design.labels][: 1 + (len(design.labels) < _FEW_UNITS)]:
+            nulls = {name: NullDistribution(observed[cells]) for name, cells in families.items()}
+            for strengths in self._permuted(values, n_permutations, rng):
+                for name, cells in families.items():
+                    nulls[name].add(strengths[:, cells])
+            for name, null in nulls.items():
+                verdicts[name].append(null.verdict())
+        return {
+            name: Version(
+                Moments(*moments[..., cells]), observed[cells], Verdict.weakest(verdicts[name])
+            )
+            for name, cells in families.items()
+        }
 
-    permuted = [contrast, design.labels] if len(contrast) < _FEW_UNITS else [contrast]
-    p_values = [_p_values(z, origins, v, design.strata, n_permutations, rng) for v in permuted]
-    return Tested(differences, z, *np.max(p_values, axis=0))
+    def _permuted(self, values: np.ndarray, n: int, rng: Generator) -> Iterator[np.ndarray]:
+        size = max(_BATCH // (max(len(values), self._n_cells) * values.shape[1]), 1)
+        for done in range(0, n, size):
+            yield self._strengths(_shuffled(values, self._design.strata, min(size, n - done), rng))
 
+    def _strengths(self, values: np.ndarray) -> np.ndarray:
+        """From labels as (unit, permutation, column), the size of z as (permutation, cell).
 
-def _p_values(
-    z: np.ndarray,
-    origins: "dict[int, _Origin]",
-    values: np.ndarray,
-    strata: np.ndarray,
-    n_permutations: int,
-    rng: Generator,
-) -> np.ndarray:
-    """Plain and adjusted, as (2, from, to), from permutations of the units' `values`."""
-    order = np.argsort(np.abs(z), axis=None)
-    observed = np.abs(z).ravel()[order] - 1e-7  # A tie counts against the finding.
-    reached = np.ones((2, z.size))  # The labels as they are count as one permutation.
-    size = max(_BATCH // max(len(values), z.size), 1)
-    for done in range(0, n_permutations, size):
-        permuted = _shuffled(values, strata, min(size, n_permutations - done), rng)
-        null = np.zeros((permuted.shape[1], *z.shape))
-        for i, origin in origins.items():
-            null[:, i] = origin.scores(permuted)
-        ranked = np.abs(null).reshape(len(null), -1)[:, order]
-        reached[0] += np.sum(ranked >= observed, axis=0)
-        reached[1] += np.sum(np.maximum.accumulate(ranked, axis=1) >= observed, axis=0)
-    reached[1] = np.maximum.accumulate(reached[1, ::-1])[::-1]
-    return (reached[:, order.argsort()] / (n_permutations + 1)).reshape(2, *z.shape)
-
-
-class _Origin:
-    """The moves out of one pattern, less what the covariates predict of them."""
-
-    def __init__(self, moves: _Moves, design: Design) -> None:
-        self._units, self._totals = moves.units, moves.totals
-        covariates = design.covariates[moves.units]
-        self._excess, self._regression = _excess(moves.counts, moves.totals, covariates)
-
-    def scores(self, contrasts: np.ndarray) -> np.ndarray:
-        """From contrasts as (unit, permutation), z as (permutation, to).
-
-        The variance is the larger of two estimates. The units' own squares keep a few odd units
-        from making a finding, and the pooled one does the same for a small group that merely lacks
-        a rare move. One more move is added, since averaged counts can be tiny and yet not zero.
+        Each of several groups is scored against the rest, and the squares add up like a chi-square.
         """
-        left = self._regression.residuals(contrasts[self._units]).T
-        squares, excess = left**2, self._excess**2
-        weight = (squares @ self._totals / self._totals.sum())[:, None]
-        variance = np.maximum(squares @ excess, weight * excess.sum(axis=0)) + weight
-        return np.where(weight > 1e-10, left @ self._excess, 0) / np.sqrt(variance + 1e-300)
-
-    def differences(self, contrast: np.ndarray) -> np.ndarray:
-        """The label's coefficient in a regression of each share, weighted by the moves."""
-        left = self._regression.residuals(contrast[self._units, None])[:, 0]
-        spread = left**2 @ self._totals
-        return left @ self._excess / (spread if spread > 1e-10 * self._totals.sum() else np.nan)
-
-
-def _excess(
-    counts: np.ndarray, totals: np.ndarray, covariates: sparse.csr_array
-) -> tuple[np.ndarray, Regression]:
-    regression = Regression(covariates, totals)
-    shares = counts / np.where(totals > 0, totals, 1)[:, None]
-    return totals[:, None] * regression.residuals(shares), regression
+        n_units, n, n_columns = values.shape
+        contrasts = values.reshape(n_units, -1)
+        if self._shared is not None:
+            contrasts = self._shared.residuals(contrasts)
+        weights = 1 - self._design.labels.mean(axis=0)
+        strengths = np.zeros((self._n_cells, n))
+        for excess in self._excesses:
+            z = excess.scores(contrasts)
+            if n_columns > 1:
+                z = np.sqrt(weights @ np.square(z, out=z).reshape(n, n_columns, -1))
+            strengths[excess.cells] = np.abs(z, out=z).T
+        return strengths.T
 
 
 def _shuffled(values: np.ndarray, strata: np.ndarray, n: int, rng: Generator) -> np.ndarray:
-    """`n` permutations of the values within their strata, as (unit, permutation)."""
+    """`n` permutations of the rows of `values` within strata, as (unit, permutation, column)."""
     orders = np.argsort(strata + rng.random((n, len(values))), axis=1)
-    permuted = np.empty((len(values), n))
+    permuted = np.empty((len(values), n, values.shape[1]))
     permuted[np.argsort(strata, kind="stable")] = values[orders.T]
     return permuted

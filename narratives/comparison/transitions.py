@@ -1,132 +1,134 @@
-"""Whether two groups of narratives order their patterns differently."""
+"""Whether groups of narratives order and use their patterns differently."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from narratives.comparison.design import make_design
-from narratives.comparison.outcome import LEVEL, Comparison, Method
-from narratives.comparison.permutation import permutation_test
-from narratives.comparison.trimming import trimmed_counts
-from narratives.data.groups import Cut, Groups, two_groups
+from narratives.comparison.battery import Tests, compare_sequences
+from narratives.comparison.examples import example_table
+from narratives.comparison.method import Method, Request
+from narratives.comparison.outcome import Comparison
+from narratives.comparison.pairs import MOST_PAIRED, pair_table
+from narratives.comparison.sequences import Sequences
+from narratives.comparison.tables import Tables, strongest_first
+from narratives.data.groups import Groups, make_groups
 from narratives.errors import InputError
 from narratives.options.checks import check_whole
 from narratives.patterns.convergence import STABLE
-from narratives.patterns.counts import row_shares
-from narratives.patterns.passages import transcripts
 from narratives.patterns.results import Results
 
-PERMUTATIONS = 9999
 _FEWEST_PERMUTATIONS, _MOST_PERMUTATIONS = 19, 1_000_000
-_MOST_QUOTED, _PASSAGES = 10, 3
 
 
-def compare_groups(
-    results: Results, by: str, low: Cut, high: Cut, permutations: int, seed: int
-) -> Comparison:
-    """Test every transition, self-transitions too, between the two groups of a label."""
-    check_whole("permutations", permutations, _FEWEST_PERMUTATIONS, _MOST_PERMUTATIONS)
-    check_whole("seed", seed, 0, 2**63 - 1)
-    narratives = results.corpus.narratives
-    groups = two_groups(narratives, by, low, high)
-    by = groups.column
-    rows = results.rows(*groups.levels.index)
-    moving = results.narrative_counts.sum(axis=1)[rows] > 0
-    rows, levels = rows[moving], groups.levels.to_numpy()[moving]
-    for level in {0, 1}.difference(levels.tolist()):
+def compare_groups(results: Results, request: Request) -> Comparison:
+    """Test order, use, every transition and the frequent motifs between a label's groups."""
+    check_whole("permutations", request.permutations, _FEWEST_PERMUTATIONS, _MOST_PERMUTATIONS)
+    check_whole("seed", request.seed, 0, 2**63 - 1)
+    groups = make_groups(
+        results.corpus.narratives,
+        request.by,
+        request.low,
+        request.high,
+        trend=request.trend,
+        as_groups=request.as_groups,
+    )
+    rng = np.random.default_rng(request.seed)
+    tested, moving = results.tested, _moving(results.tested, groups)
+    tests, tables = _test(tested, moving, request.permutations, rng)
+
+    def of_pair(low: int, high: int) -> Tables:
+        levels = moving.levels[moving.levels.isin([low, high])] == high
+        names = moving.names[low], moving.names[high]
+        pair = replace(moving, levels=levels.astype(np.int64), names=names)
+        return _test(tested, pair, request.permutations, rng, brief=True)[1]
+
+    by, n_groups = groups.column, len(groups.names)
+    table = tables.transitions().assign(rests_on=_rests_on(results.move_spreads, by))
+    table = strongest_first(table)
+    paired = 2 < n_groups <= MOST_PAIRED and not tests.design.obstacle
+    comparison = Comparison(
+        groups,
+        table,
+        example_table(results, groups, table),
+        _method(results, groups, moving, tests, request),
+        tables.overall(),
+        strongest_first(tables.use().assign(rests_on=_rests_on(results.pattern_spreads, by))),
+        strongest_first(tables.motifs()),
+        **({"pairs": pair_table(tables, n_groups, of_pair)} if paired else {}),
+    )
+    return comparison.named(results.names)
+
+
+def compare_again(results: Results, comparison: Comparison) -> Comparison:
+    """The same comparison of changed results, such as those under a new codebook."""
+    return compare_groups(results, comparison.request)
+
+
+def _moving(results: Results, groups: Groups) -> Groups:
+    """The groups without the narratives that have no transition."""
+    moving = results.narrative_counts.sum(axis=1)[results.rows(*groups.levels.index)] > 0
+    numbers = None if groups.numbers is None else groups.numbers[moving]
+    groups = replace(groups, levels=groups.levels[moving], numbers=numbers)
+    if 0 in groups.sizes:
         raise InputError(
-            f"No narrative whose {by!r} is {groups.names[level]} has two "
-            f"{results.tokenizer.tokens}, so that group has no transitions. Choose other groups."
+            f"No narrative whose {groups.column!r} is {groups.names[groups.sizes.index(0)]} has "
+            f"two {results.tokenizer.tokens}, so that group has no transitions. Choose "
+            "other groups."
         )
-    # When two speakers are compared, their habits are the question and must not be taken out.
+    return groups
+
+
+def _test(
+    results: Results,
+    groups: Groups,
+    n_permutations: int,
+    rng: np.random.Generator,
+    brief: bool = False,
+) -> tuple[Tests, Tables]:
+    narratives = results.corpus.narratives
+    kept = narratives.index.isin(groups.levels.index)
+    whole = Sequences(
+        results.assignment.draws, results.lengths, len(results.names), results.follows
+    )
+    sequences = whole.only(kept)
+    # When speakers are compared, their habits are the question and must not be taken out.
     cases, speakers = (
-        np.full(len(rows), "") if name == by else narratives[name].to_numpy(str)[rows]
+        np.full(kept.sum(), "") if name == groups.column else narratives[name].to_numpy(str)[kept]
         for name in ("case", "speaker")
     )
-    counts, lengths = results.narrative_counts[rows], results.lengths[rows]
-    design = make_design(levels, lengths, cases, speakers)
-    n = len(results.names)
-    trimmed = trimmed_counts(
-        results.assignment.draws, results.lengths, rows, levels, n, results.follows
+    levels, trend = groups.tested.to_numpy(), groups.numbers is not None
+    tests = compare_sequences(
+        sequences, levels, cases, speakers, n_permutations, rng, trend=trend, brief=brief
     )
-    tested = permutation_test(counts, design, permutations, np.random.default_rng(seed), trimmed)
+    return tests, Tables(tests, sequences, groups)
 
-    totals = [counts[levels == level].sum(axis=0).reshape(n, n) for level in (0, 1)]
-    origins, targets = np.indices((n, n))
-    columns = {
-        "from": origins,
-        "to": targets,
-        "low": row_shares(totals[0]),
-        "high": row_shares(totals[1]),
-        "p_adjusted": tested.p_adjusted,
-        "difference": row_shares(totals[1]) - row_shares(totals[0]),
-        "adjusted_difference": tested.difference,
-        "odds_ratio": _odds(totals[1]) / _odds(totals[0]),
-        "count_low": totals[0],
-        "count_high": totals[1],
-        "total_low": totals[0].sum(axis=1)[origins],
-        "total_high": totals[1].sum(axis=1)[origins],
-        "z": tested.z,
-        "p": tested.p,
-        "rests_on": _rests_on(results, by),
-    }
-    table = pd.DataFrame({name: values.ravel() for name, values in columns.items()})
-    order = np.lexsort(
-        [-table["difference"].abs(), -table["z"].abs().round(9), table["p_adjusted"]]
-    )
-    table = table.iloc[order].reset_index(drop=True)
-    method = Method(
+
+def _method(
+    results: Results, groups: Groups, moving: Groups, tests: Tests, request: Request
+) -> Method:
+    design, rows = tests.design, results.rows(*moving.levels.index)
+    narratives = results.corpus.narratives.iloc[rows]
+    return Method(
         design.unit,
         len(design.labels),
         design.within,
         list(design.adjusted),
         design.information,
         design.obstacle,
-        int(permutations),
-        int(seed),
-        int(np.sum(~moving)),
-        [float(lengths[levels == level].mean()) for level in (0, 1)],
-        [role for role in ("speaker", "case") if (narratives[role].iloc[rows] == "").mean() > 0.5],
+        int(request.permutations),
+        int(request.seed),
+        len(groups.levels) - len(rows),
+        (np.bincount(moving.levels, results.lengths[rows]) / moving.sizes).tolist(),
+        [role for role in ("speaker", "case") if (narratives[role] == "").mean() > 0.5],
         np.flatnonzero(results.assignment.stability < STABLE).tolist(),
         results.convergence.status not in ("disagree", "too few draws"),
+        tests.trimmed,
     )
-    return Comparison(groups, table, _examples(results, groups, table), method).named(results.names)
 
 
-def _rests_on(results: Results, by: str) -> np.ndarray:
+def _rests_on(spreads: pd.DataFrame, by: str) -> np.ndarray:
     """Where speakers or cases are what is compared, their habits are no artefact."""
     asked = {f"one {by}", f"a few {by}s"}
-    reasons = results.move_spreads["rests_on"].str.split(" and ")
+    reasons = spreads["rests_on"].str.split(" and ")
     return np.array([" and ".join(r for r in each if r not in asked) for each in reasons])
-
-
-def _odds(counts: np.ndarray) -> np.ndarray:
-    """With half a move added to either side, so that a move which one group lacks has a ratio."""
-    totals = counts.sum(axis=1, keepdims=True)
-    return np.where(totals > 0, (counts + 0.5) / (totals - counts + 0.5), np.nan)
-
-
-def _examples(results: Results, groups: Groups, table: pd.DataFrame) -> pd.DataFrame:
-    """The surest instances of each significant move, from as many speakers as there are."""
-    columns = ["from", "to", "group", "id", "position"]
-    strongest = table[table["p_adjusted"] <= LEVEL].head(_MOST_QUOTED)
-    if strongest.empty:
-        return pd.DataFrame([], columns=columns).assign(passage=[])
-    tokens = results.tokens
-    after = tokens[["id", "pattern", "support"]].shift(-1)
-    moves = tokens[["id", "position", "pattern"]].assign(
-        to=after["pattern"],
-        sure=tokens["support"] * after["support"],
-        level=tokens["id"].map(groups.levels),
-        speaker=tokens["id"].map(results.corpus.narratives["speaker"]),
-    )[np.roll(results.follows, -1)]
-    picked = []
-    for origin, target, z in strongest[["from", "to", "z"]].itertuples(index=False):
-        found = moves[(moves["pattern"] == origin) & (moves["to"] == target)]
-        found = found[found["level"] == int(z > 0)]
-        found = found.sort_values("sure", ascending=False, kind="stable").drop_duplicates("id")
-        found = found.iloc[np.argsort(found.groupby("speaker").cumcount(), kind="stable")]
-        for narrative, position in found[["id", "position"]].head(_PASSAGES).to_numpy():
-            picked.append((origin, target, "high" if z > 0 else "low", narrative, position))
-    examples = pd.DataFrame(picked, columns=columns)
-    quoted = zip(transcripts(results.corpus, tokens, examples["id"]), picked, strict=True)
-    return examples.assign(passage=[transcript.passage(row[-1]) for transcript, row in quoted])

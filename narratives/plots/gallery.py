@@ -7,8 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from narratives.comparison.outcome import LEVEL, Comparison
-from narratives.data.groups import Groups
+from narratives.comparison.outcome import Comparison
 from narratives.data.labels import label_values
 from narratives.errors import InputError
 from narratives.patterns.counts import row_shares
@@ -19,12 +18,13 @@ from narratives.patterns.tables import frequent_tokens, position_table
 from narratives.patterns.units import largest_units, source_table, sources_in_words
 from narratives.plots.canvas import cut_to
 from narratives.plots.cloud import draw_cloud
+from narratives.plots.compared import difference_matrix, sets_of
 from narratives.plots.flow import draw_flow
 from narratives.plots.histogram import draw_histogram
 from narratives.plots.matrix import Matrix, draw_matrices
 from narratives.plots.narrative import draw_narrative, draw_timeline
 from narratives.plots.positions import draw_positions
-from narratives.plots.style import GREY, GROUP_COLOURS, INK, PALE, shortened
+from narratives.plots.style import INK, shortened
 from narratives.plots.traces import draw_traces
 from narratives.plots.units import draw_units
 
@@ -33,7 +33,7 @@ Patterns = Sequence[Pattern] | None
 
 MOST_PATTERNS = 48  # in one figure, unless they are asked for
 _FEWEST_MOVES = 3  # for an arrow
-_FEWEST_COMPARED = 20  # moves out of a pattern in each group, for its differences to be drawn
+_MOST_GROUPS = 8  # that get a matrix each
 _OBSERVED = "Observed share of the row's moves, %"
 
 
@@ -109,37 +109,29 @@ class Plots:
     def comparison(
         self, comparison: Comparison, *, patterns: Patterns = None, ax: Axes | None = None
     ) -> Figure:
-        """Two groups' matrices and their difference, with the significant cells boxed."""
+        """The groups' matrices and their difference, with the significant cells boxed.
+
+        For several groups it is the largest difference; for a trend, that between its halves.
+        """
         names, groups = self._names(patterns), comparison.groups
         if len(comparison.table) != len(self._results.names) ** 2:
             raise InputError("That comparison is of another study. Use this study's compare().")
-        cells = np.ix_(list(names), list(names))
         column = shortened(groups.column, 24)
         panels = [
-            self._matrix(f"{column}: {name}", comparison.matrix(f"count_{side}"), names, size)
-            for side, name, size in zip(("low", "high"), groups.names, groups.sizes, strict=True)
+            self._matrix(f"{column}: {name}", counts, names, size)
+            for counts, name, size in zip(
+                comparison.counts(), groups.names, groups.sizes, strict=True
+            )
         ]
-        note = f"Box: adj. p \u2264 {LEVEL}"
-        marked = comparison.matrix("p_adjusted") <= LEVEL
-        # Chance alone gives a rare pattern the largest differences, which would take the eye.
-        fewest = np.minimum(comparison.matrix("total_low"), comparison.matrix("total_high"))
-        hidden = (fewest < _FEWEST_COMPARED) & ~marked.any(axis=1, keepdims=True)
-        note += f"; dash: under {_FEWEST_COMPARED} moves" * bool(hidden[cells].any())
-        difference = Matrix(
-            "Difference, second less first",
-            "Not tested" if comparison.method.obstacle else note,
-            np.where(hidden, np.nan, comparison.matrix("difference"))[cells],
-            signed=True,
-            marked=marked[cells],
-        )
-        return draw_matrices([*panels, difference], names, _OBSERVED, ax)
+        panels = panels if len(panels) <= _MOST_GROUPS else []
+        return draw_matrices([*panels, difference_matrix(comparison, names)], names, _OBSERVED, ax)
 
     def label(self, column: str | Comparison, *, ax: Axes | None = None) -> Figure:
         """A label's histogram. Given a comparison, it shows who is in which group."""
         groups = column.groups if isinstance(column, Comparison) else None
         name = column.groups.column if isinstance(column, Comparison) else column
         values = label_values(self._results.corpus.narratives, name)
-        sets, colours = _sets_of(groups, values)
+        sets, colours = sets_of(groups, values)
         title = f"{values.count():,} narratives"
         title += f", and {values.isna().sum():,} without a value" * bool(values.isna().any())
         table = label_counts(values, sets)
@@ -233,15 +225,3 @@ class Plots:
             kind = self._results.tokenizer.tokens
             raise InputError(f"The narrative {id!r} has no {kind}, so there is nothing to draw.")
         return token_spans(own)
-
-
-def _sets_of(groups: Groups | None, values: pd.Series) -> tuple[pd.Series, list[str]]:
-    """The set that each narrative's bar is part of, and the sets' colours."""
-    if groups is None:
-        return pd.Series("all", values.index, "category"), [GREY]
-    sides = zip(("low", "high"), groups.names, groups.sizes, strict=True)
-    legend = [f"{side}: {shortened(name, 30)} ({size:,})" for side, name, size in sides]
-    legend += [f"in neither group ({groups.n_between:,})"] * (groups.n_between > 0)
-    codes = groups.levels.reindex(values.index, fill_value=2 if groups.n_between else -1)
-    sets = pd.Series(pd.Categorical.from_codes(codes, legend), values.index)
-    return sets, [*GROUP_COLOURS, PALE][: len(legend)]

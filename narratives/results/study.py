@@ -8,8 +8,9 @@ from typing import Any, Self
 import pandas as pd
 
 from ihmm import InfiniteHMM
+from narratives.comparison.method import PERMUTATIONS, Request
 from narratives.comparison.outcome import Comparison
-from narratives.comparison.transitions import PERMUTATIONS, compare_groups
+from narratives.comparison.transitions import compare_groups
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Cut
 from narratives.errors import InputError
@@ -70,19 +71,24 @@ class Study(Results):
         *,
         low: Cut = None,
         high: Cut = None,
+        trend: bool = False,
+        as_groups: bool = False,
         permutations: int = PERMUTATIONS,
         seed: int = 0,
     ) -> Comparison:
-        """Test which transitions differ between two groups. `save` keeps the latest for a column.
+        """Test whether groups differ in order and in use. `save` keeps the latest for a column.
 
         Args:
-            by: A column of two values, or a numeric one.
+            by: A label. Each text is a group; numbers with more than two values are cut in two.
             low: The low group is at most this; by default the lower quartile. For text, a value.
             high: The high group is at least this; by default the upper quartile. For text, a value.
+            trend: Test for a change along the label's numbers, and do not cut them.
+            as_groups: Make each of the label's numbers a group.
             permutations: How often the labels are permuted.
             seed: The same seed gives the same result.
         """
-        comparison = compare_groups(self, by, low, high, permutations, seed)
+        request = Request(by, low, high, trend, as_groups, permutations, seed)
+        comparison = compare_groups(self, request)
         self.comparisons[comparison.groups.column] = comparison
         return comparison
 

@@ -1,6 +1,6 @@
 """The files of a fit's folder: what is written, and how it is read back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -70,13 +70,14 @@ def write_report(
     folder: ResultsFolder,
     results: Results,
     comparisons: Comparisons,
-    new: Iterable[str],
+    new: Collection[str],
     figures: str | None,
 ) -> None:
     """Bring the report of a saved study up to date, and write the tables of `new` comparisons."""
     older = folder.check()
     files = _report_files(results, comparisons, new, figures, older)
-    kept = [name for name in older if not name.startswith(FIGURES)]
+    stale = {f"pairs-{file_stem(by, results.corpus.narratives)}.csv" for by in new}
+    kept = [name for name in older if not name.startswith(FIGURES) and name not in stale]
     folder.save(files, kept=kept, expendable=[COMPARISONS, *_derived(older)])
 
 
@@ -139,7 +140,11 @@ def _report_files(
 ) -> Files:
     """Figures among the `older` files are drawn again in their formats, so that none goes stale."""
     labels = results.corpus.narratives
-    tables = {f"compare-{file_stem(by, labels)}": comparisons[by].table for by in tabled}
+    tables = {
+        f"{name}-{file_stem(by, labels)}": table
+        for by in tabled
+        for name, table in comparisons[by].tables.items()
+    }
     drawn = draw_all(results, comparisons.values())
     wanted = {figures, *(PurePosixPath(name).suffix[1:] for name in _derived(older))}
     files = result_files(
@@ -151,7 +156,9 @@ def _report_files(
     if not comparisons:
         return files
     record = {"comparisons": [comparison.to_record() for comparison in comparisons.values()]}
-    return {**files, COMPARISONS: partial(write_record, kind="list of comparisons", content=record)}
+    format = 1 + any(comparison.kind != "two" for comparison in comparisons.values())
+    write = partial(write_record, kind="list of comparisons", content=record, format=format)
+    return {**files, COMPARISONS: write}
 
 
 def _derived(names: Iterable[str]) -> list[str]:

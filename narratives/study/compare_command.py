@@ -1,7 +1,7 @@
 """What `narratives compare` does."""
 
+from narratives.comparison.method import PERMUTATIONS
 from narratives.comparison.outcome import Comparison
-from narratives.comparison.transitions import PERMUTATIONS
 from narratives.data.groups import Cut
 from narratives.plots.style import check_format
 from narratives.results.study import Study
@@ -15,11 +15,13 @@ def compare(
     *,
     low: Cut = None,
     high: Cut = None,
+    trend: bool = False,
+    as_groups: bool = False,
     permutations: int = PERMUTATIONS,
     seed: int = 0,
     figures: str | None = None,
 ) -> Comparison:
-    """`Study.compare` on a saved fit, whose folder gains the table and a section of the report.
+    """`Study.compare` on a saved fit, whose folder gains the tables and a section of the report.
 
     `figures` is "pdf", "svg" or "png", to write the report's figures as files too.
 
@@ -34,6 +36,14 @@ def compare(
     check_finished(results.path)
     with results.locked():  # from the reading on, or a comparison made meanwhile would be lost
         study = Study.load(folder)
-        comparison = study.compare(by, low=low, high=high, permutations=permutations, seed=seed)
+        comparison = study.compare(
+            by,
+            low=low,
+            high=high,
+            trend=trend,
+            as_groups=as_groups,
+            permutations=permutations,
+            seed=seed,
+        )
         write_report(results, study, study.comparisons, [comparison.groups.column], figures)
     return comparison

@@ -44,17 +44,17 @@ def test_counts_and_shares_are_those_of_the_draws(study, comparison):
     np.testing.assert_allclose(comparison.matrix("high"), counts / counts.sum(1, keepdims=True))
 
 
-def test_passages_show_the_move_in_the_group_that_makes_it_more(study, comparison):
-    tokens = study.tokens.set_index(["id", "position"])
-    assert len(comparison.examples) >= 3
-    for origin, target, group, narrative, position, passage in comparison.examples.to_numpy():
+def test_passages_show_the_move_in_both_groups_and_first_where_it_is_made_more(study, comparison):
+    tokens, examples = study.tokens.set_index(["id", "position"]), comparison.examples
+    for origin, target, group, narrative, position, passage, name in examples.to_numpy():
         first, second = (tokens.loc[narrative, position + step] for step in (0, 1))
         assert (first["pattern"], second["pattern"]) == (origin, target)
         before, after = passage.split("\u2192")
         assert first["text"] in before
         assert second["text"] in after
-        more = comparison.matrix("z")[origin, target] > 0
-        assert study.corpus.narratives.loc[narrative, "correct"] == (group == "high") == more
+        assert study.corpus.narratives.loc[narrative, "correct"] == (group == "high") == int(name)
+    quoted = examples.groupby(["from", "to"])["group"].agg(list)
+    assert quoted[studies.planted(study)] == ["high"] * 3 + ["low"] * 3
 
 
 def test_the_same_seed_gives_the_same_table(study):
@@ -77,15 +77,17 @@ def test_a_finding_is_qualified_where_speakers_are_unknown(study, comparison):
 
 
 def test_a_finding_is_qualified_where_the_fit_is_in_doubt(study, comparison):
-    def cautions(table=comparison.table, **facts):
+    def cautions(comparison=comparison, **facts):
         method = replace(comparison.method, **{"converged": True, "unstable": []} | facts)
-        return " ".join(replace(comparison, table=table, method=method).cautions)
+        return " ".join(replace(comparison, method=method).cautions)
 
     assert "converged" in cautions(converged=False)
     assert "unstable" in cautions(unstable=[studies.planted(study)[1]])
     assert "converged" not in cautions()
     assert "unstable" not in cautions()
-    assert cautions(comparison.table.assign(p_adjusted=1.0), converged=False) == ""
+    tables = ("table", "overall", "use", "motifs")
+    nothing = {name: getattr(comparison, name).assign(p=1.0, p_adjusted=1.0) for name in tables}
+    assert cautions(replace(comparison, **nothing), converged=False) == ""
 
 
 def test_cuts_are_inclusive_and_the_rest_are_counted():
@@ -109,7 +111,11 @@ def test_numbers_with_a_stray_word_are_not_cut_as_text():
     [
         ("corect", {}, "Did you mean 'correct'"),
         ("source", {}, "only one value"),
-        ("speaker", {}, "Name the two"),
+        ("speaker", {"low": "P01"}, "Name the two"),
+        ("case", {}, "at most 20 groups"),
+        ("speaker", {"trend": True}, "needs numbers"),
+        ("confidence", {"trend": True, "low": 50}, "Leave out"),
+        ("confidence", {"trend": True, "as_groups": True}, "exclude each other"),
         ("confidence", {"low": 80, "high": 50}, "overlap"),
         ("confidence", {"low": 50, "high": 101}, "No narrative"),
         ("confidence", {"low": "few"}, "Give a number"),

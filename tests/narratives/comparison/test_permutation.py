@@ -2,12 +2,13 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy import sparse
 from scipy.special import expit
 from scipy.stats import binom
 
 from narratives.comparison.design import make_design
-from narratives.comparison.permutation import permutation_test
+from narratives.comparison.permutation import permutation_tests
+from narratives.comparison.scores import Tally
+from narratives.comparison.sequences import Sequences
 from narratives.patterns.counts import sparse_transition_counts
 from narratives.simulation import simulate_study
 from tests.narratives import studies
@@ -32,6 +33,16 @@ def found_in_beginnings(study, labels, lengths, rng):
     draws = study.model.matched_draws_[::4, kept]
     tested = worlds.compared(draws, labels, lengths, *known, len(study.names), 99, rng)
     return tested.p_adjusted.min() <= 0.05
+
+
+def permutation_test(counts, design, n_permutations, rng):
+    """Of transitions, from dense counts as (narrative, from * n + to)."""
+    n, tallies = round(counts.shape[1] ** 0.5), []
+    for cells in np.arange(n * n).reshape(n, n):
+        totals = counts[:, cells].sum(axis=1)
+        if len(rows := np.flatnonzero(totals)):
+            tallies.append(Tally(rows, totals[rows], {"moves": (cells, counts[rows][:, cells])}))
+    return permutation_tests(tallies, {"moves": n * n}, design, n_permutations, rng)["moves"]
 
 
 def design(labels, cases, speakers):
@@ -70,8 +81,8 @@ def test_a_label_that_is_the_length_is_not_tested():
 def test_a_planted_transition_is_the_strongest(world, rng):
     tested = simulate_and_test(world, rng, effect=3.0, n_states=8)
     assert tested.z.argmax() == 1
-    assert tested.p_adjusted[0, 1] <= 0.05
-    assert tested.difference[0, 1] > 0
+    assert tested.p_adjusted[1] <= 0.05
+    assert tested.difference[1] > 0
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -79,7 +90,7 @@ def test_adjusted_p_values_are_ordered_and_no_smaller_than_the_plain_ones(seed):
     rng = np.random.default_rng(seed)
     labels, lengths = worlds.coin(0.5, rng), np.full(768, 40)  # Length then changes no score.
     states = worlds.walk(labels, lengths, CASES, SPEAKERS, 6, rng, effect=1.3)
-    counts = sparse_transition_counts(states[None], lengths, 6)
+    counts = sparse_transition_counts(states[None], lengths, 6).toarray()
     tested = permutation_test(counts, design(labels, CASES, SPEAKERS), 199, rng)
     assert np.all((tested.p >= 1 / 200) & (tested.p <= tested.p_adjusted))
     assert np.all(np.diff(tested.p_adjusted.ravel()[np.argsort(-np.abs(tested.z), None)]) >= 0)
@@ -90,10 +101,10 @@ def test_allowing_for_length_makes_no_difference_of_its_own(rng):
     labels, talk = worlds.coin(0.5, rng), rng.normal(size=768)
     lengths = np.round(30 * 3.0**labels * np.exp(0.5 * talk)).astype(int) + 2
     stays = rng.binomial(lengths - 1, expit(0.3 * talk))
-    counts = sparse.csr_array(np.c_[stays, lengths - 1 - stays, np.zeros((768, 2))])
+    counts = np.c_[stays, lengths - 1 - stays, np.zeros((768, 2))]
     made = make_design(labels, lengths, names(NOBODY), names(NOBODY))
     tested = permutation_test(counts, made, 199, rng)
-    assert abs(tested.z[0, 0]) > 5
+    assert abs(tested.z[0]) > 5
     assert tested.p_adjusted.min() > 0.05
 
 
@@ -103,14 +114,14 @@ def test_missing_endings_pass_for_a_finding_only_without_trimming(rng, monkeypat
     states = worlds.walk(labels, lengths, NOBODY, NOBODY, 3, rng)
     states[np.cumsum(lengths)[labels == 1] - 1] = 3
     arguments = states[None], labels, lengths, names(NOBODY), names(NOBODY), 4, 199, rng
-    assert worlds.compared(*arguments).p_adjusted[:, 3].min() > 0.05
-    monkeypatch.setattr(worlds, "trimmed_counts", lambda *_: None)
-    assert worlds.compared(*arguments).p_adjusted[:, 3].min() <= 0.05
+    assert worlds.compared(*arguments).p_adjusted[3::4].min() > 0.05
+    monkeypatch.setattr(Sequences, "trimmed", lambda *_: None)
+    assert worlds.compared(*arguments).p_adjusted[3::4].min() <= 0.05
 
 
 def test_with_few_units_no_p_value_is_below_that_of_permuting_the_labels(rng):
     labels, lengths, nobody = np.arange(8) % 2, rng.integers(10, 60, 8), np.full(8, "")
-    counts = sparse.csr_array(rng.poisson(20.0, (8, 4)) * 1.0)
+    counts = rng.poisson(20.0, (8, 4)) * 1.0
 
     def run(each, n):
         return permutation_test(counts, make_design(each, lengths, nobody, nobody), n, rng)
@@ -123,7 +134,7 @@ def test_with_few_units_no_p_value_is_below_that_of_permuting_the_labels(rng):
 
 
 def test_swapping_the_groups_turns_the_signs_and_keeps_the_p_values(rng):
-    labels, counts = rng.integers(2, size=768), sparse.csr_array(rng.poisson(2.0, (768, 9)) * 1.0)
+    labels, counts = rng.integers(2, size=768), rng.poisson(2.0, (768, 9)) * 1.0
     one, other = (
         permutation_test(counts, design(each, CASES, SPEAKERS), 99, np.random.default_rng(1))
         for each in (labels, 1 - labels)
@@ -157,7 +168,7 @@ def test_the_family_wise_error_is_held_in_simulated_designs(world, uneven, rng):
 @pytest.mark.parametrize(("effect", "uneven"), [(2.0, False), (4.0, True)])
 def test_a_planted_difference_is_mostly_found(effect, uneven, rng):
     tests = (simulate_and_test("shuffled", rng, effect=effect, uneven=uneven) for _ in range(50))
-    found = sum(tested.p_adjusted[0, 1] <= 0.05 for tested in tests)
+    found = sum(tested.p_adjusted[1] <= 0.05 for tested in tests)
     print(f"\nodds times {effect:g}{', uneven lengths' * uneven}: {found} of 50")
     assert found > 25
 

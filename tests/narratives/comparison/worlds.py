@@ -8,10 +8,8 @@ import numba
 import numpy as np
 from scipy.special import expit
 
-from narratives.comparison.design import make_design
-from narratives.comparison.permutation import permutation_test
-from narratives.comparison.trimming import trimmed_counts
-from narratives.patterns.counts import sparse_transition_counts
+from narratives.comparison.battery import compare_sequences
+from narratives.comparison.sequences import Sequences
 
 CASES, SPEAKERS = np.divmod(np.arange(768), 16)
 NOBODY = np.full(768, -1)
@@ -113,9 +111,10 @@ def simulate_and_test(world, rng, *, uneven=False, effect=1.0, n_states=17, n_pe
 
 
 def compared(draws, labels, lengths, cases, speakers, n_states, n_permutations, rng):
-    counts = sparse_transition_counts(draws, lengths, n_states)
-    rows = np.flatnonzero(counts.sum(axis=1))
-    design = make_design(labels[rows], lengths[rows], cases[rows], speakers[rows])
-    assert not design.obstacle
-    trimmed = trimmed_counts(draws, lengths, rows, labels[rows], n_states)
-    return permutation_test(counts[rows], design, n_permutations, rng, trimmed)
+    """The test of the transitions, whose cells are from * n_states + to."""
+    sequences = Sequences(draws, lengths, n_states)
+    kept = sequences.moves.sum(axis=1) > 0
+    known = labels[kept], cases[kept], speakers[kept]
+    tests = compare_sequences(sequences.only(kept), *known, n_permutations, rng, brief=True)
+    assert not tests.design.obstacle
+    return tests.transitions

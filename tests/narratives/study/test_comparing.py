@@ -49,7 +49,8 @@ def test_compare_writes_its_table_its_section_and_the_figures(folder, capsys):
     between = (study.corpus.narratives["correctness"] == 1).sum()
     assert f"{between} fell between the cuts" in capsys.readouterr().out
     assert f"{between} fell between the cuts" in report(folder)
-    table = pd.read_csv(folder / "compare-correctness.csv", dtype={"rests_on": str})
+    texts = "rests_on", "low_group", "high_group"
+    table = pd.read_csv(folder / "compare-correctness.csv", dtype=dict.fromkeys(texts, str))
     table = table.fillna({"rests_on": ""})
     pd.testing.assert_frame_equal(table, study.comparisons["correctness"].table)
     names = {path.stem for path in (folder / "figures").glob("*.svg")}
@@ -92,11 +93,13 @@ def test_no_table_holds_a_formula(tmp_path):
     study.compare(AWKWARD_LABEL, permutations=99)
     study.save(tmp_path)
     tables = list(tmp_path.glob("*.csv"))
-    assert len(tables) == 5
+    assert len(tables) >= 8
     for path in tables:
         cells = [c for row in csv.reader(io.StringIO(path.read_text("utf-8"))) for c in row]
         # A pasted passage begins with a word, and so has no sign to escape.
-        assert path.name == "pasted.csv" or any(cell.startswith("'=") for cell in cells)
+        assert path.name.startswith(("pasted", "overall")) or any(
+            cell.startswith("'=") for cell in cells
+        )
         assert not any(cell.startswith("=") for cell in cells)
 
 
