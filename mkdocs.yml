@@ -54,6 +54,7 @@ nav:
       - how-to/utterances.md
       - how-to/concepts.md
       - how-to/fit.md
+      - how-to/codes.md
       - how-to/report.md
       - how-to/compare.md
       - how-to/classify.md

@@ -11,7 +11,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from narratives.classify.codes import CodeFeatures
 from narratives.classify.features import (
+    CODES,
     UTTERANCES,
     Features,
     measures_in,
@@ -136,6 +138,8 @@ class Classifier:
         format = 2 if self.measures else 1
         if self.tokenizer.tokens == UTTERANCES:
             record, format = record | {"split": self.split}, 3
+        if self.tokenizer.kind.codes or "shown_as_" in record["blocks"].get("ihmm", ()):
+            format = 4
         write = partial(write_record, kind="classifier", content=record, format=format)
         return {TOKENIZER: self.tokenizer.save, CLASSIFIER: write}
 
@@ -177,7 +181,8 @@ class Classifier:
         said = [w for b in self.blocks.values() for w in getattr(b, "vocabulary_", [])[-1:]]
         vector = np.zeros(getattr(self.blocks.get("ihmm"), "n_dimensions", 0))
         runs = [[Said(" ".join(said), "", "", "", vector)]]
-        trial = pd.DataFrame({"tokens": [said], UTTERANCES: [runs], "n_words": 0, "speaker": ""})
+        trial = pd.DataFrame({"tokens": [said], UTTERANCES: [runs], CODES: [said]})
+        trial = trial.assign(n_words=0, n_utterances=0, speaker="")
         return with_measures(trial, pd.DataFrame(np.nan, trial.index, self.measures))
 
     def _count(self, table: pd.DataFrame, *lists: str) -> np.ndarray:
@@ -210,6 +215,8 @@ class Classifier:
         speakers = getattr(self.blocks.get("speaker"), "speakers_", None)
         if speakers and (n_new := (~table["speaker"].isin(speakers)).sum()):
             doubts.append(f"The classifier goes by the speaker, new in {n_new:,} narratives.")
+        if isinstance(block := self.blocks.get("ihmm"), CodeFeatures):
+            doubts += block.doubts(table)
         block = self.blocks.get(MEASURES)
         if isinstance(block, MeasureFeatures) and (far := block.far_off(table)):
             doubts.append(

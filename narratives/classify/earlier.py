@@ -7,23 +7,35 @@ from typing import Any
 import pandas as pd
 
 from ihmm.priors import Priors
+from narratives.classify.codes import CodeFeatures
 from narratives.classify.features import UTTERANCES, split_of
 from narratives.classify.infinite import PatternFeatures
+from narratives.classify.states import PathFeatures
 from narratives.classify.utterances import UtteranceFeatures
 from narratives.errors import InputError
 from narratives.messages import option
 from narratives.options import FoldOptions, TokenOptions
 from narratives.options.tokens import Default
+from narratives.patterns.regrouping import is_unchanged
 from narratives.patterns.results import Results
 from narratives.tokens import Tokenizer
 from narratives.tokens.languages import code_of
 from narratives.tokens.stop_list import read_stop_words
 
 
-def choose_tokenizer(given: TokenOptions | None, earlier: Results | None) -> Tokenizer:
+def choose_tokenizer(
+    given: TokenOptions | None, of_codes: Tokenizer | None, earlier: Results | None
+) -> Tokenizer:
     """That of the earlier fit, if there is one. Options may then not ask for another."""
     if earlier is None:
-        return Tokenizer.from_options(given or TokenOptions())
+        return of_codes or Tokenizer.from_options(given or TokenOptions())
+    if of_codes and of_codes.tokens != earlier.tokenizer.tokens:
+        raise _refusal(
+            f"has its own tokens: {earlier.tokenizer.tokens}. Leave out {option('states')} and "
+            f"{option('token_column')}."
+        )
+    if of_codes:
+        return of_codes
     if given is not None:
         _check_tokens(given, earlier.tokenizer)
         _check_settings(given, earlier)
@@ -32,7 +44,9 @@ def choose_tokenizer(given: TokenOptions | None, earlier: Results | None) -> Tok
 
 def with_priors_of(study: Results, settings: FoldOptions) -> FoldOptions:
     """So that the folds' patterns are of the same kind as those of the earlier fit."""
-    priors = {name: getattr(study.fitted, name) for name in Priors._fields}
+    if study.model is None:
+        return settings
+    priors = {name: getattr(study.model, name) for name in Priors._fields}
     given = [name for name in priors if getattr(settings, name) is not None]
     if given or settings.detail not in (None, study.detail):
         raise _refusal(f"has its own priors. Leave out {option([*given, 'detail'][0])}.")
@@ -40,18 +54,23 @@ def with_priors_of(study: Results, settings: FoldOptions) -> FoldOptions:
     return replace(settings, **taken)
 
 
-def patterns_of(study: Results, table: pd.DataFrame, split: str | None) -> PatternFeatures:
+def patterns_of(study: Results, table: pd.DataFrame, split: str | None) -> PathFeatures:
     """The fit's patterns, if they suit the narratives in `table`, which were cut by `split`."""
+    if study.model is None:
+        return CodeFeatures.of_study(study)
     remedy = "Give a fit of the same narratives."
-    known = set(study.tokenizer.kind.terms(study.tokens[["id", "token"]])["token"])
+    known = set(study.tokenizer.kind.terms(study.original.tokens[["id", "token"]])["token"])
     if (share := table["tokens"].explode().dropna().isin(known).mean()) < 0.5:
         terms = "words" if split else "tokens"
         raise _refusal(f"knows only {share:.0%} of these narratives' {terms}. {remedy}")
     if study.tokenizer.tokens != UTTERANCES:
-        return PatternFeatures.of(study.fitted, study.names)
-    if split != (fitted := split_of(study.tokens)):
+        block = PatternFeatures.of(study.model, study.names)
+    elif split != (fitted := split_of(study.tokens)):
         raise _refusal(f"was cut by {fitted}, and these narratives by {split}. {remedy}")
-    return UtteranceFeatures.of_study(study)
+    else:
+        block = UtteranceFeatures.of_study(study)
+    block.shown_as_ = None if is_unchanged(study.shown_as) else study.shown_as
+    return block
 
 
 def _check_tokens(given: TokenOptions, ours: Tokenizer) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from narratives.classify.classifier import Classifier, likelier_levels
+from narratives.classify.features import CODES
 from narratives.classify.findings import Finding, best_row, findings
 from narratives.classify.planning import ClassifyPlan
 from narratives.classify.sets import fullest
@@ -70,7 +71,7 @@ class Evaluation:
         converged = [
             validation.blocks["ihmm", fold].transformer.converged_
             for fold in ([0] if plan.fit_once else validation.folds)
-            if ("ihmm", fold) in validation.blocks
+            if ("ihmm", fold) in validation.blocks and CODES not in plan.table
         ]
         return cls(
             scores=scores,

@@ -12,12 +12,15 @@ from sklearn.utils.validation import check_is_fitted
 from narratives.data.corpus import Corpus
 from narratives.errors import InputError, OptionError
 from narratives.messages import option
+from narratives.tokens.cells import CODE
 from narratives.tokens.kind import in_sequences
+from narratives.tokens.pasted import GAP
 from narratives.tokens.utterances.bags import Said
 from narratives.tokens.utterances.kind import Utterances
 
 Narratives: TypeAlias = pd.DataFrame | Sequence[Sequence[str]]
 UTTERANCES = Utterances.name  # also the column that holds them
+CODES = "codes"  # the column with the codes of a narrative's rows; "" breaks the sequence
 _MEASURE = "measure "  # before a measure's name, which could be that of another column
 
 
@@ -46,7 +49,9 @@ def narrative_table(
     ids, spoken = corpus.narratives.index, "split" in tokens
     if embed is not None and not spoken:
         raise OptionError("embed", f"needs {option('tokens', UTTERANCES)}.")
-    terms = Utterances.terms(tokens[["id", "token"]]) if spoken else tokens
+    terms = Utterances.terms(tokens[["id", "token"]]) if spoken or CODE in tokens else tokens
+    if CODE in tokens and terms.empty:  # Without text, the codes stand in for the words.
+        terms = tokens.assign(token=tokens[CODE])[tokens[CODE] != ""]
     table = pd.DataFrame(
         {
             "tokens": pd.Series(
@@ -56,6 +61,13 @@ def narrative_table(
             "speaker": corpus.narratives["speaker"],
         }
     )
+    if CODE in tokens:
+        coded: dict[str, list[str]] = {narrative: [] for narrative in ids}
+        gaps = tokens.get(GAP, np.zeros(len(tokens), bool))
+        for narrative, code, gap in zip(tokens["id"], tokens[CODE], gaps, strict=True):
+            coded[narrative] += [""] * bool(gap) + [code]
+        table[CODES] = pd.Series(list(coded.values()), ids, dtype=object)
+        table["n_utterances"] = table[CODES].map(len)
     if spoken:
         runs: dict[str, list[list[Said]]] = {narrative: [] for narrative in ids}
         for run in filter(None, Utterances(embed=embed).sequences(tokens, corpus)):

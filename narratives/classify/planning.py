@@ -1,16 +1,18 @@
 """From a corpus and a user's options to all that is to be fitted. Mistakes are refused here."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from narratives.classify.classifier import KEPT_READING, MODELS
+from narratives.classify.codes import rows_to_classify
 from narratives.classify.earlier import patterns_of, with_priors_of
 from narratives.classify.features import UTTERANCES, narrative_table, split_of
 from narratives.classify.folds import FEWEST_NARRATIVES
-from narratives.classify.infinite import PatternFeatures, with_effort
+from narratives.classify.infinite import with_effort
 from narratives.classify.sets import blocks_of, chosen_sets, pick
+from narratives.classify.states import PathFeatures
 from narratives.classify.task import Task, set_task
 from narratives.data.corpus import Corpus
 from narratives.data.groups import two_groups
@@ -19,10 +21,12 @@ from narratives.errors import InputWarning, OptionError
 from narratives.messages import option
 from narratives.options import ClassifyOptions, FitOptions, FoldOptions, ReadOptions
 from narratives.options.checks import check_whole
+from narratives.patterns.given import results_of_codes
 from narratives.patterns.model import design_of, make_model
 from narratives.patterns.results import Results
 from narratives.tables.features import read_features
 from narratives.tokens import Tokenizer
+from narratives.tokens.cells import CODE, Rows
 from narratives.tokens.detail import check_detail
 from narratives.tokens.kind import ModelInput
 
@@ -38,7 +42,7 @@ class ClassifyPlan:
         tokenizer: What gave the tokens.
         fitting: How to fit the patterns, with the seed and the jobs.
         earlier: The patterns of an earlier fit, for the ranking and the saved classifier.
-        fit_once: Whether all folds share one fit of the patterns.
+        fit_once: Whether all folds share one fit of the patterns, or the given codes.
         reading: The options of reading that the classifier keeps.
         simulated: Whether the narratives are the demo's.
         split: How they were cut, if into utterances.
@@ -49,7 +53,7 @@ class ClassifyPlan:
     table: pd.DataFrame
     tokenizer: Tokenizer
     fitting: FitOptions
-    earlier: PatternFeatures | None
+    earlier: PathFeatures | None
     fit_once: bool
     reading: dict[str, str]
     simulated: bool
@@ -79,6 +83,7 @@ def make_plan(
     fitting: FoldOptions,
     reading: ReadOptions,
     earlier: Results | None = None,
+    uncoded: str = "infer",
 ) -> ClassifyPlan:
     """Cut the label, read the features' input and deal the folds, with any warnings about them."""
     classes = two_groups(corpus.narratives, target, chosen.low, chosen.high)
@@ -91,7 +96,18 @@ def make_plan(
         raise OptionError(
             "embed", f"is about the ihmm features, which {option('features')} leaves out."
         )
-    tokens = tokenizer.tokenize(corpus)
+    if given_codes := isinstance(tokenizer.kind, Rows):
+        same = earlier and earlier.corpus.segments.equals(corpus.segments)
+        coded = (
+            earlier
+            if earlier and same
+            else results_of_codes(corpus, tokenizer, uncoded, fitting.seed)
+        )
+        tokens, earlier = rows_to_classify(coded), earlier or coded
+        corpus = _without_labels_of_uncoded(corpus, tokens, classes.column)
+        classes = two_groups(corpus.narratives, target, chosen.low, chosen.high)
+    else:
+        tokens = tokenizer.tokenize(corpus)
     table = narrative_table(corpus, tokens, measures, embed=embed)
     fitting = with_priors_of(earlier, fitting) if earlier else fitting
     effort = _effort(fitting, tokenizer.tokens, table, len(tokens))
@@ -108,17 +124,25 @@ def make_plan(
         tokenizer,
         effort,
         patterns_of(earlier, table, split_of(tokens)) if earlier else None,
-        chosen.fit_once,
+        chosen.fit_once or given_codes,
         {name: value for name in KEPT_READING if (value := getattr(reading, name)) is not None},
         is_simulated(corpus),
         split_of(tokens),
     )
 
 
+def _without_labels_of_uncoded(corpus: Corpus, tokens: pd.DataFrame, column: str) -> Corpus:
+    """To have no code at all would tell the class, wherever one class was coded more."""
+    labels = corpus.narratives
+    coded = labels.index.isin(tokens.loc[tokens[CODE] != "", "id"])
+    return replace(corpus, narratives=labels.assign(**{column: labels[column].where(coded)}))
+
+
 def _effort(fitting: FitOptions, tokens: str, table: pd.DataFrame, n_tokens: int) -> FitOptions:
     """The options filled in, or a refusal of those that no fit could take."""
     effort = with_effort(fitting, n_tokens, tokens)
-    if tokens == UTTERANCES:  # Their design takes trial fits, which only the folds should pay for.
+    # The design of utterances takes trial fits, which only the folds should pay for.
+    if tokens in (UTTERANCES, Rows.name):
         check_detail(effort.detail)
         make_model(ModelInput([], {}), effort)
     else:

@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.pipeline import FeatureUnion
 
 from narratives.classify.baselines import LengthFeatures, SpeakerFeatures
+from narratives.classify.codes import CodeFeatures
 from narratives.classify.features import UTTERANCES, Features
 from narratives.classify.finite import FiniteFeatures
 from narratives.classify.infinite import PatternFeatures
@@ -18,6 +19,7 @@ from narratives.classify.words import TermFeatures, TopicFeatures
 from narratives.errors import OptionError
 from narratives.messages import option
 from narratives.options import FitOptions
+from narratives.tokens.cells import Rows
 from narratives.tokens.kinds import KINDS
 
 SETS = ("tfidf", "lda", "hmm", "ihmm", "tfidf+ihmm", "tfidf+lda+ihmm", "length", "speaker")
@@ -33,6 +35,7 @@ BLOCKS: dict[str, type[Features]] = {  # the slowest first
     "speaker": SpeakerFeatures,
     MEASURES: MeasureFeatures,
 }
+_PATTERNS: dict[str, type[Features]] = {UTTERANCES: UtteranceFeatures, Rows.name: CodeFeatures}
 
 
 def feature_set(
@@ -76,7 +79,7 @@ def fullest(sets: Iterable[str]) -> str:
 
 def block_class(name: str, tokens: str) -> type[Features]:
     """What makes a block from this kind of token."""
-    return UtteranceFeatures if (name, tokens) == ("ihmm", UTTERANCES) else BLOCKS[name]
+    return _PATTERNS.get(tokens, BLOCKS[name]) if name == "ihmm" else BLOCKS[name]
 
 
 def new_block(name: str, tokens: str, options: FitOptions | None, seed: int | None) -> Features:

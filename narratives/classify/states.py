@@ -11,13 +11,38 @@ from ihmm.baum_welch import expect
 from ihmm.finite import FiniteHMM
 from ihmm.sequences import Sequences, pack
 from narratives.classify.features import Features, Narratives, groups_in, sequences_in
+from narratives.patterns.regrouping import membership
 
 _NEGLIGIBLE = 0.01
 _Row: TypeAlias = tuple[np.ndarray, np.ndarray]  # the values that are not negligible, and columns
 
 
-class StateFeatures(Features):
-    """Each state's share, the first and last state, the transitions, and which state comes first.
+class PathFeatures(Features):
+    """Each state's share, the first and last state, the transitions, and which comes first."""
+
+    _noun = "state"
+    names_: list[str]
+
+    def describe(self) -> list[tuple[str, str]]:
+        named = self._named()
+        return [
+            *((f"{self._noun} share", f"share of {name}") for name in named),
+            *((f"first {self._noun}", f"opens with {name}") for name in named),
+            *((f"last {self._noun}", f"ends with {name}") for name in named),
+            *(
+                ("transition", f"stays in {a}" if a == b else f"{a} \u2192 {b}")
+                for a in named
+                for b in named
+            ),
+            *(("order", f"{a} before {b}") for j, a in enumerate(named) for b in named[j + 1 :]),
+        ]
+
+    def _named(self) -> list[str]:
+        return [f"{self._noun} {k} ({name})" for k, name in enumerate(self.names_)]
+
+
+class StateFeatures(PathFeatures):
+    """`PathFeatures` for the states of an HMM. `shown_as_` is a codebook's, if there is one.
 
     A model decodes its training narratives more surely than new ones, since it has counted their
     own words. So `fit_transform` decodes each with the words of its group taken out of the
@@ -26,21 +51,27 @@ class StateFeatures(Features):
 
     _arrays: ClassVar[tuple[str, ...]] = ("transitions_", "emissions_")
     _texts: ClassVar[tuple[str, ...]] = ("vocabulary_", "names_")
-    _noun = "state"
 
     transitions_: np.ndarray
     emissions_: np.ndarray
     vocabulary_: list[str]
-    names_: list[str]
+    shown_as_: np.ndarray | None = None
 
     def _fit_hmm(self, narratives: Narratives) -> float:
-        """Set the four attributes above. Returns the smoothing of each emission count."""
+        """Set the tables, vocabulary and names. Returns the smoothing of each emission count."""
         raise NotImplementedError
+
+    def to_record(self) -> dict[str, Any]:
+        merged = {} if self.shown_as_ is None else {"shown_as_": self.shown_as_.tolist()}
+        return super().to_record() | merged
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
         block = super().from_record(record)
-        n, shapes = len(block.names_), (block.transitions_.shape, block.emissions_.shape)
+        if "shown_as_" in record:
+            block.shown_as_ = np.array(record["shown_as_"], np.int64)
+        n = len(record.get("shown_as_", block.names_))
+        shapes = block.transitions_.shape, block.emissions_.shape
         if shapes != ((n + 1, n), (len(block.vocabulary_), n)):  # The kernels check no bounds.
             raise ValueError("the tables differ in their states or words")
         return block
@@ -68,29 +99,18 @@ class StateFeatures(Features):
             others = np.maximum(counts[words] - own, smoothing) / (totals - own.sum(axis=0))
             others[own_uses == uses[words]] = 1.0  # as an unseen token would be
             for i in members:
-                rows[i] = path_features(self.transitions_, others[words.searchsorted(said[i])])
+                rows[i] = self._row(others[words.searchsorted(said[i])])
         return stacked([rows[i] for i in range(len(said))], len(self.names_))
 
     def transform(self, X: Narratives) -> sparse.csr_matrix:
         check_is_fitted(self)
         data = pack(sequences_in(X), self.vocabulary_)
-        emissions = np.vstack([self.emissions_, np.ones(len(self.names_))])  # UNSEEN is -1.
-        rows = [path_features(self.transitions_, emissions[s]) for s in data.split(data.tokens)]
+        emissions = np.vstack([self.emissions_, np.ones(self.emissions_.shape[1])])  # UNSEEN is -1.
+        rows = [self._row(emissions[s]) for s in data.split(data.tokens)]
         return stacked(rows, len(self.names_))
 
-    def describe(self) -> list[tuple[str, str]]:
-        named = [f"{self._noun} {k} ({name})" for k, name in enumerate(self.names_)]
-        return [
-            *((f"{self._noun} share", f"share of {name}") for name in named),
-            *((f"first {self._noun}", f"opens with {name}") for name in named),
-            *((f"last {self._noun}", f"ends with {name}") for name in named),
-            *(
-                ("transition", f"stays in {a}" if a == b else f"{a} \u2192 {b}")
-                for a in named
-                for b in named
-            ),
-            *(("order", f"{a} before {b}") for j, a in enumerate(named) for b in named[j + 1 :]),
-        ]
+    def _row(self, likelihoods: np.ndarray, runs: Sequence[int] = ()) -> _Row:
+        return path_features(self.transitions_, likelihoods, runs, self.shown_as_)
 
 
 def _tally(tokens: np.ndarray, chances: np.ndarray, n_words: int) -> np.ndarray:
@@ -108,20 +128,33 @@ def stacked(rows: list[_Row], n_states: int) -> sparse.csr_matrix:
 
 
 def path_features(
-    transitions: np.ndarray, likelihoods: np.ndarray, runs: Sequence[int] = ()
+    transitions: np.ndarray,
+    likelihoods: np.ndarray,
+    runs: Sequence[int] = (),
+    shown_as: np.ndarray | None = None,
 ) -> _Row:
-    """One row, in the order of `describe`, from each token's likelihoods as (token, K).
+    """`path_row`, from each token's likelihoods as (token, K).
 
     `runs` are the lengths of its parts, if text was left out. No move leads from one to the next.
     """
-    length, n = likelihoods.shape
-    if not length:
+    if not (length := len(likelihoods)):
         return np.zeros(0), np.zeros(0, np.intp)
     # With a word of its own for each token, the expected word counts are the marginals.
     alone = Sequences(
         np.arange(length, dtype=np.int32), np.cumsum([0, *(runs or [length])]), length
     )
     _, moves, chances = expect(FiniteHMM(transitions, likelihoods), alone)
+    if shown_as is None:
+        return path_row(chances, moves[:-1])
+    members = membership(shown_as)
+    return path_row(chances @ members, members.T @ moves[:-1] @ members)
+
+
+def path_row(chances: np.ndarray, moves: np.ndarray) -> _Row:
+    """One row in the order of `describe`, from chances as (token, K) and moves as (K, K)."""
+    length, n = chances.shape
+    if not length:
+        return np.zeros(0), np.zeros(0, np.intp)
     # The running maximum stands for having begun: a sum would add up many small chances.
     begun = np.maximum.accumulate(chances, axis=0)
     earlier = np.einsum("tj,tk->jk", np.diff(begun, axis=0, prepend=0), begun[-1] - begun)
@@ -130,7 +163,7 @@ def path_features(
             chances.mean(axis=0),
             chances[0],
             chances[-1],
-            np.sqrt(moves[:-1].ravel() / length),
+            np.sqrt(moves.ravel() / length),
             (earlier - earlier.T)[np.triu_indices(n, 1)],
         ]
     )

@@ -20,7 +20,7 @@ from narratives.classify.features import (
     utterances_in,
 )
 from narratives.classify.infinite import PatternFeatures, smoothing_of
-from narratives.classify.states import path_features, stacked
+from narratives.classify.states import stacked
 from narratives.errors import InputError
 from narratives.messages import option
 from narratives.patterns.results import Results
@@ -72,7 +72,7 @@ class UtteranceFeatures(PatternFeatures):
         block = super().from_record(record)
         block.encoder_ = Encoder.from_record(record["encoder_"])
         projection = block.encoder_.projection
-        shape = len(block.names_), projection.directions.shape[1] if projection else 0
+        shape = block.emissions_.shape[1], projection.directions.shape[1] if projection else 0
         if {block.means_.shape, block.variances_.shape} != {shape}:
             raise ValueError("the tables differ in their patterns or directions")
         return block
@@ -154,7 +154,7 @@ class UtteranceFeatures(PatternFeatures):
         lengths = [[len(run) for run in runs] for runs in narratives]
         bounds = pairwise(np.cumsum([0, *map(sum, lengths)]))
         rows = [
-            path_features(self.transitions_, likelihoods[start:stop], own)
+            self._row(likelihoods[start:stop], own)
             for own, (start, stop) in zip(lengths, bounds, strict=True)
         ]
         return stacked(rows, len(self.names_))

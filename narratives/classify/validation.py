@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from ihmm.errors import DisagreementWarning
 from narratives.classify.classifier import MODELS
-from narratives.classify.features import UTTERANCES, Features, with_measures
+from narratives.classify.features import CODES, UTTERANCES, Features, with_measures
 from narratives.classify.forest import Forest
 from narratives.classify.lasso import Lasso
 from narratives.classify.measures import MEASURES
@@ -65,7 +65,7 @@ class Validation:
         chances = {row: self.chances(row) for row in plan.rows}
         scores = score_table(chances, task.levels, task.groups, rng)
         where = "once, on all narratives" if plan.fit_once else "inside each fold"
-        with_patterns = scores["features"].str.contains("ihmm")
+        with_patterns = scores["features"].str.contains("ihmm") & (CODES not in plan.table)
         return scores.assign(patterns_fitted=np.where(with_patterns, where, "never"))
 
     def chances(self, row: Row) -> np.ndarray:
@@ -113,7 +113,7 @@ class Validation:
         plan = self._plan
         # No label. Measures and whole utterances go only to the block that uses them.
         columns = ["tokens", "n_words", "n_utterances", "speaker", "group"]
-        table = plan.task.narratives.filter(columns + [UTTERANCES] * (name == "ihmm"))
+        table = plan.task.narratives.filter(columns + [UTTERANCES, CODES] * (name == "ihmm"))
         if name == MEASURES:
             table = with_measures(table, plan.task.measures)
         ready = self._patterns.get(fold) if name == "ihmm" else None

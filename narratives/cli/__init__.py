@@ -13,6 +13,7 @@ from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 from narratives import __version__
 from narratives.cli.agreement import agreement
 from narratives.cli.classify import classify, predict
+from narratives.cli.codebook import codebook
 from narratives.cli.compare import compare, match
 from narratives.cli.concepts import concepts
 from narratives.cli.demo import demo
@@ -29,6 +30,7 @@ __all__ = ["main"]
 _COMMANDS: tuple[Callable[..., None], ...] = (
     demo,
     fit,
+    codebook,
     compare,
     match,
     classify,

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Group, Parameter
 
 from narratives import study
-from narratives.cli.options import Format, Reading, Tokens
+from narratives.cli.options import Codes, Format, Reading, Tokens
 from narratives.cli.printing import emit_csv, note, say, show
-from narratives.options import ClassifyOptions, FoldOptions, ReadOptions
+from narratives.options import ClassifyOptions, CodeOptions, FoldOptions, ReadOptions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,6 +26,7 @@ def classify(
     out: Path,
     figures: Format = None,
     classifying: _Comparing = ClassifyOptions(),
+    coding: Codes = CodeOptions(),
     tokens: Tokens = None,
     fitting: _Fitting = FoldOptions(),
     reading: Reading = ReadOptions(),
@@ -46,6 +47,7 @@ def classify(
         figures=figures,
         progress=True,
         classifying=classifying,
+        coding=coding,
         tokenizing=tokens,
         fitting=fitting,
         reading=reading,

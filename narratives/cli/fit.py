@@ -5,10 +5,10 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from narratives import study
-from narratives.cli.options import Fitting, Format, Reading, Tokens
+from narratives.cli.options import Codes, Fitting, Format, Reading, Tokens
 from narratives.cli.printing import note, say, show
 from narratives.errors import StorageError
-from narratives.options import FitOptions, ReadOptions, TokenOptions
+from narratives.options import CodeOptions, FitOptions, ReadOptions, TokenOptions
 
 if TYPE_CHECKING:
     from narratives.study import Study
@@ -21,25 +21,27 @@ def fit(
     out: Path,
     resume: bool = False,
     figures: Format = None,
+    coding: Codes = CodeOptions(),
     tokens: Tokens = TokenOptions(),
     fitting: Fitting = FitOptions(),
     reading: Reading = ReadOptions(),
 ) -> None:
-    """Find the narration patterns in transcripts.
+    """Find the narration patterns in transcripts, or analyse your own codes.
 
     Args:
-        input: A file or a folder of transcripts.
+        input: A file or a folder of transcripts or codes.
         out: The folder for the results.
         resume: Go on with the fit in that folder: finish it, or bring it up to --draws.
         figures: Also write each figure as a file of this kind.
     """
-    note(f"Finding patterns in {input}.")
+    note(f"{'Reading the codes' if coding.states else 'Finding patterns'} in {input}.")
     try:
         fitted = study.fit(
             input,
             out,
             resume=resume,
             figures=figures,
+            coding=coding,
             tokenizing=tokens,
             fitting=fitting,
             reading=reading,
@@ -51,7 +53,7 @@ def fit(
         if isinstance(error.__cause__, OSError | StorageError) and (out / "checkpoint.nc").exists():
             error.add_note("The work so far is kept: add --resume when you repeat the command.")
         raise
-    show_patterns(fitted)
+    (_show_codes if fitted.model is None else show_patterns)(fitted)
     note(f"The results are in {out}. Open {out / 'report.html'}.")
 
 
@@ -71,7 +73,19 @@ def show_patterns(fitted: "Study") -> None:
         show(shown.assign(name=table["name"], example=[shorten(text, 70) for text in first]))
     else:
         show(shown.assign(words=table["words"].str.split(", ").str[:7].str.join(", ")))
-    if fitted.model is not None:
-        leftover = fitted.assignment.leftover
-        say(f"{leftover:.1%} of the tokens lie in short-lived states and in no pattern.")
+    leftover = fitted.assignment.leftover
+    say(f"{leftover:.1%} of the tokens lie in short-lived states and in no pattern.")
     say(fitted.convergence.headline)
+
+
+def _show_codes(coded: "Study") -> None:
+    table = coded.patterns
+    shown = table[["pattern", "name", "tokens", "narratives"]].rename(columns={"tokens": "rows"})
+    show(shown.assign(share=table["share"].map("{:5.1%}".format)))
+    say(f"{coded.counts().sum():,.0f} moves were counted in {len(coded.corpus):,} narratives.")
+    if coding := coded.coding:
+        say(
+            f"The codes of {(~coding.given).sum():,} rows were inferred. Expect a kappa of about "
+            f"{coding.kappa:.2f} with your own coding of them. Most worth coding next: "
+            f"{', '.join(coding.next_to_code['id'].head(5))}."
+        )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Group, Parameter
 
-from narratives.options import FitOptions, TokenOptions
+from narratives.options import CodeOptions, FitOptions, TokenOptions
 from narratives.readers import ReadOptions
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ else:
         missing: Annotated[list[str] | None, Parameter(allow_leading_hyphen=True)] = None
 
 
+Codes = Annotated[CodeOptions, Parameter(name="*", group=Group("Your own codes", sort_key=0))]
 Tokens = Annotated[TokenOptions | None, Parameter(name="*", group=Group("Tokens", sort_key=1))]
 Fitting = Annotated[FitOptions | None, Parameter(name="*", group=Group("Fitting", sort_key=2))]
 Reading = Annotated[_Reading | None, Parameter(name="*", group=Group("Reading", sort_key=3))]

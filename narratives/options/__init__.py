@@ -2,6 +2,7 @@
 
 from narratives.options.agreement import AgreementOptions
 from narratives.options.classifying import ClassifyOptions
+from narratives.options.codes import CodeOptions
 from narratives.options.fitting import FitOptions, FoldOptions
 from narratives.options.reading import ReadOptions
 from narratives.options.tokens import TokenOptions
@@ -10,6 +11,7 @@ from narratives.options.topics import TopicOptions
 __all__ = [
     "AgreementOptions",
     "ClassifyOptions",
+    "CodeOptions",
     "FitOptions",
     "FoldOptions",
     "ReadOptions",

@@ -60,7 +60,7 @@ def findings(results: Results) -> Findings:
     common &= ~narrow & ((changes["share"] >= _LEAST_SHARE) | (not narrow.any()))
     n_tokens = shares.sum() * len(results.tokens)
     return Findings(
-        shares[stable].head(_LISTED),
+        shares[stable].nlargest(_LISTED),
         opening,
         closing,
         changes[common].head(_LISTED),

@@ -3,11 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from narratives.patterns.assignment import Assignment
-from narratives.tokens.pasted import GAP
 
 
 def is_unchanged(shown_as: np.ndarray) -> bool:
@@ -54,15 +52,3 @@ def regrouped_assignment(old: Assignment, shown_as: np.ndarray, kept: np.ndarray
         emissions=weights @ old.emissions,
         chances=None,
     )
-
-
-def without_patternless(tokens: pd.DataFrame) -> pd.DataFrame:
-    """The tokens less those whose `pattern` is -1, with the gaps that they leave marked."""
-    absent = tokens["pattern"] < 0
-    if not absent.any():
-        return tokens
-    broken = absent.shift(fill_value=False) | tokens.get(GAP, False)
-    kept = tokens.assign(**{GAP: broken})[~absent].reset_index(drop=True)
-    kept["position"] = kept.groupby("id", sort=False).cumcount()
-    kept[GAP] &= kept["position"] > 0
-    return kept

@@ -112,7 +112,10 @@ class Results:
     def transitions(self) -> pd.DataFrame:
         """One row for each ordered pair of patterns, as in `transitions.csv`."""
         table = transition_table(self.assignment, self.names, self.counts())
-        return table.join(self.move_spreads).join(share_intervals(self.resamples, self.counts()))
+        table = table.join(self.move_spreads).join(share_intervals(self.resamples, self.counts()))
+        if self.assignment.chances is None:  # No model speaks for these patterns.
+            table[["probability_low", "probability_high"]] = table[["share_low", "share_high"]]
+        return table
 
     @property
     def centralities(self) -> pd.DataFrame:

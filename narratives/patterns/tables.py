@@ -15,11 +15,17 @@ _FIRST = ["id", "position", "token", "pattern", "probability", "support"]
 def token_table(model: InfiniteHMM, tokens: pd.DataFrame) -> pd.DataFrame:
     """The tokenizer's table that the model was fitted on, with each token's pattern."""
     chances = np.concatenate(model.predict_proba(model.sequences_))
-    patterns = chances.argmax(axis=1)
+    return with_patterns(tokens, chances.argmax(axis=1), chances.max(axis=1), model.matched_draws_)
+
+
+def with_patterns(
+    tokens: pd.DataFrame, patterns: np.ndarray, chances: np.ndarray, draws: np.ndarray
+) -> pd.DataFrame:
+    """The table with each token's `pattern`, its `probability` and its `support` in the draws."""
     table = tokens.assign(
-        pattern=patterns,
-        probability=chances.max(axis=1),
-        support=(model.matched_draws_ == patterns).mean(axis=0),
+        pattern=patterns.astype(np.int64),
+        probability=chances,
+        support=(draws == patterns).mean(axis=0),
     )
     return table[_FIRST + [column for column in table if column not in _FIRST]]
 

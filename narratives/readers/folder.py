@@ -18,10 +18,11 @@ from narratives.readers.formats.copies import richest
 from narratives.readers.formats.errors import NotATranscript
 from narratives.readers.formats.whisper_table import run_on
 from narratives.readers.rows import to_corpus
+from narratives.readers.wide import wide_corpus
 from narratives.storage.contents import own_files
 from narratives.tables.context import Context
 from narratives.tables.files import stem_of, suffix_of
-from narratives.tables.table import NotATable, Sheet, to_table
+from narratives.tables.table import NotATable, Sheet, Table, to_table
 
 _NOT_TRANSCRIPTS = re.compile(r"read_?me|licen[cs]e", re.IGNORECASE)
 _BY_PRODUCTS = (".eaf", ".json")  # often left beside the transcript that was exported from them
@@ -48,14 +49,26 @@ def read_part(path: Path, name: str, context: Context) -> Part:
     """Read one file."""
     content = read_file(path, context)
     if isinstance(content, Sheet):
-        corpus, numbered = to_corpus(to_table(content, context), name, context)
+        corpus, numbered = table_corpus(to_table(content, context), name, context)
         whole_file = len(corpus) == 1 and corpus.narratives.index[0] == name
-        return Part(name, str(path), run_on(corpus) if whole_file else corpus, numbered)
+        return Part(
+            name,
+            str(path),
+            run_on(corpus) if whole_file and not context.codes else corpus,
+            numbered,
+        )
     if len(voices := {part.speaker for part in content}) == 2 and "" in voices:
         context.note(
             "Speech with no name was given to the only speaker who is named in {some}.", [str(path)]
         )
     return Part(name, str(path), one_narrative(name, content), numbered=False)
+
+
+def table_corpus(table: Table, name: str, context: Context) -> tuple[Corpus, bool]:
+    """The narratives in a table, and whether their ids are merely row numbers."""
+    return (wide_corpus if context.codes and context.codes.wide else to_corpus)(
+        table, name, context
+    )
 
 
 def read_folder(folder: Path, context: Context) -> list[Part]:

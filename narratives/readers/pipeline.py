@@ -1,11 +1,13 @@
 """From a path to a corpus."""
 
 import re
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
+from narratives.data.codes import CodeColumn
 from narratives.data.corpus import NUMBERED, Corpus
 from narratives.errors import InputError, OptionError
 from narratives.messages import option
@@ -13,21 +15,33 @@ from narratives.options import ReadOptions
 from narratives.readers.adjustments.labels import join_labels
 from narratives.readers.adjustments.spelling import unify
 from narratives.readers.adjustments.trimming import cut, keep_speaker
-from narratives.readers.folder import Part, combine, read_folder, read_part
-from narratives.readers.rows import to_corpus
+from narratives.readers.folder import Part, combine, read_folder, read_part, table_corpus
 from narratives.tables import frame
 from narratives.tables.context import Context
 from narratives.tables.files import stem_of
 from narratives.tables.table import to_table
 
+_FIRST_STEPS = (
+    "t1",
+    "v1",
+    "x1",
+    "step1",
+    "code1",
+    "time1",
+)  # They mark the header of a wide table.
 
-def read(source: str | PathLike[str] | pd.DataFrame, options: ReadOptions) -> Corpus:
+
+def read(
+    source: str | PathLike[str] | pd.DataFrame,
+    options: ReadOptions,
+    codes: CodeColumn | None = None,
+) -> Corpus:
     """Read the input, then apply the options in the order: names, speaker, cut, labels."""
     name_pattern, cut_at = _check(options)
     if isinstance(source, pd.DataFrame):
-        context = Context(options)
+        context = _context(options, codes, in_folder=False)
         table = to_table(frame.read_sheet(source), context)
-        parts = [Part("1", table.source, *to_corpus(table, "1", context))]
+        parts = [Part("1", table.source, *table_corpus(table, "1", context))]
     elif not isinstance(source, str | PathLike):
         raise InputError(
             f"Give a file, a folder or a DataFrame, not this {type(source).__name__}. "
@@ -37,7 +51,7 @@ def read(source: str | PathLike[str] | pd.DataFrame, options: ReadOptions) -> Co
         path = Path(source).expanduser()
         if source == "" or not path.exists():
             raise InputError(f"There is no file or folder '{source}'.")
-        context = Context(options, in_folder=path.is_dir())
+        context = _context(options, codes, in_folder=path.is_dir())
         parts = (
             read_folder(path, context)
             if context.in_folder
@@ -58,6 +72,15 @@ def read(source: str | PathLike[str] | pd.DataFrame, options: ReadOptions) -> Co
     _note_gaps(corpus, context)
     context.warn()
     return corpus
+
+
+def _context(options: ReadOptions, codes: CodeColumn | None, *, in_folder: bool) -> Context:
+    """In a file with tiers, the column of codes is a tier."""
+    if codes is None:
+        return Context(options, in_folder)
+    if options.code_tier is None and codes.name != "unit":
+        options = replace(options, code_tier=codes.name)
+    return Context(options, in_folder, _FIRST_STEPS if codes.wide else (codes.name,), codes=codes)
 
 
 def _check(options: ReadOptions) -> tuple[re.Pattern[str] | None, re.Pattern[str] | None]:

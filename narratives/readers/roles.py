@@ -19,7 +19,7 @@ from narratives.tables.context import Context
 from narratives.tables.numbers import to_seconds
 from narratives.tables.opening import read_table
 from narratives.tables.redcap import layout_columns, record_column
-from narratives.tables.table import NotATable, Table
+from narratives.tables.table import NotATable, Table, column_name
 
 _RESERVED = {*NAMES, "ends_sentence", PREFILLED} - {"rater"}
 
@@ -37,10 +37,15 @@ def find_roles(table: Table, context: Context) -> Roles:
     wanted = {
         role: chosen_columns(role, header, options) for role in ("text", "id", "case", "speaker")
     }
+    coded = _code_column(table, context)
     # A column can be both the id and the case, but has no second role by its name alone.
     free = [name for name in header if not any(name in wanted[role] for role in wanted)]
-    found = {}
-    for role in (*wanted, "concept", "negated", "unit", "start", "end", "position"):
+    found, roles = {}, (*wanted, "concept", "negated", "unit", "start", "end", "position")
+    if context.codes and coded:
+        found, free = {"unit": coded}, [name for name in free if name != coded]
+        roles = (*wanted, "start", "end", "position")
+        roles = ("id", "case", "speaker") if context.codes.wide else roles
+    for role in roles:
         if wanted.get(role):
             found[role] = wanted[role][0]
         elif (choice := getattr(options, f"{role}_column", None)) and not _in_labels(role, context):
@@ -70,6 +75,21 @@ def find_roles(table: Table, context: Context) -> Roles:
     return Roles(wanted["id"] or ([named_id] if named_id else []), found)
 
 
+def _code_column(table: Table, context: Context) -> str | None:
+    if context.codes is None:
+        return None
+    header, name = list(table.cells), context.codes.name
+    found = [c for c in header if c == column_name(name)] or [
+        c for c in header if plain(c) == plain(name)
+    ]
+    if not found:
+        raise NotATable(
+            f"{table.source} has no column '{name}' of codes; the header seems to be "
+            f"{some(header, 20)}. If each of its rows is a sequence, add {option('wide', True)}."
+        )
+    return found[0]
+
+
 def label_name(name: str) -> str:
     """The name under which a column is kept: never one that our own tables give a meaning."""
     return f"{name}_label" if name in _RESERVED else name
@@ -96,6 +116,8 @@ def offer_speaker(table: Table, found: dict[str, str], context: Context) -> None
 def find_ids(table: Table, roles: Roles, name: str, context: Context) -> pd.Series | None:
     """The id of each row; None if each row is a narrative that has no id."""
     if not roles.id:
+        if context.codes and context.codes.wide:
+            return None
         if (records := _record_ids(table, context)) is not None:
             return records
         whole_file = _is_one_narrative(table, roles.columns, context)
@@ -179,7 +201,7 @@ def _is_one_narrative(table: Table, found: dict[str, str], context: Context) -> 
     """Whether a table with no ids is one narrative, rather than one a row."""
     cells = table.cells
     cases = cells[found["case"]].nunique() if "case" in found else 0
-    tokens = "concept" in found or plain(found["text"]) in TOKEN_NAMES
+    tokens = "concept" in found or plain(found.get("text", "")) in TOKEN_NAMES
     pieces = tokens or bool(found.keys() & {"start", "end", "unit"})
     if "start" in found:
         starts = pd.Series(to_seconds(table, cells[found["start"]], context)).dropna()

@@ -12,6 +12,7 @@ from narratives.readers.audited import is_audited, split_audited
 from narratives.readers.order import is_order, spoken_order
 from narratives.readers.roles import find_ids, find_roles, label_name, offer_speaker
 from narratives.readers.times import read_times
+from narratives.tables.cells import NO, YES
 from narratives.tables.columns import TOKEN_NAMES, plain
 from narratives.tables.context import Context
 from narratives.tables.missing import MISSING, blanked
@@ -19,20 +20,21 @@ from narratives.tables.numbers import to_label
 from narratives.tables.redcap import rows_with
 from narratives.tables.table import Table
 
-_YES = ("1", "1.0", "true", "t", "yes", "y", "x", "negated", "wahr", "vrai", "verdadero")
-_NO = ("", "0", "0.0", "false", "f", "no", "n", "na", "affirmed", "falsch", "faux", "falso")
+_YES, _NO = (*YES, "x", "negated"), (*NO, "", "na", "affirmed")
 
 
 def to_corpus(table: Table, name: str, context: Context) -> tuple[Corpus, bool]:
     """The narratives in a table, and whether their ids are merely row numbers."""
     further: dict[str, np.ndarray] = {}
-    if is_audited(table.cells) and not context.options.text_column:
+    if is_audited(table.cells) and not (context.options.text_column or context.codes):
         table, further = split_audited(table)
     roles = find_roles(table, context)
     found = dict(roles.columns)
     offer_speaker(table, found, context)
     table = _less_missing(table, roles.id, found, context)
-    table = rows_with(table, found.get("concept") or found["text"], context)
+    words = found.get("concept") or found.get("text")
+    if words and not context.codes:
+        table = rows_with(table, words, context)
     cells = table.cells
     ids = find_ids(table, roles, name, context)
     numbered = ids is None
@@ -72,8 +74,11 @@ def to_corpus(table: Table, name: str, context: Context) -> tuple[Corpus, bool]:
         else:
             narratives[label_name(other)] = to_label(table, first, context).to_numpy()
 
-    _note_doubts(table, found, codes, narratives.index, context)
-    said = _said(table, found.get("concept") or found["text"], codes)
+    if words and not context.codes:
+        _note_doubts(table, found, codes, narratives.index, context)
+        said = _said(table, words, codes)
+    else:  # Every row is a step, with or without words.
+        said = np.ones(len(codes), bool)
     order = spoken_order(table, found, codes, said, segments["start"].to_numpy(), context)
     return Corpus(narratives, segments.iloc[order[said[order]]]), numbered
 
@@ -118,9 +123,9 @@ def _segments(
     if "negated" in found:
         columns["negated"] = _negated(table, cells[found["negated"]])
     # In our own table, a concept from a timed utterance lasts as long as the utterance.
-    words = None if is_audited(cells) else found.get("concept") or found["text"]
+    words = None if is_audited(cells) else found.get("concept") or found.get("text")
     columns |= read_times(table, found, codes, words, context)
-    tokens = "concept" not in found and _has_tokens(
+    tokens = not (context.codes or "concept" in found) and _has_tokens(
         cells[found["text"]], codes.max() + 1 < len(ids)
     )
     if tokens and any(broken := ["\n" in text for text in columns["text"]]):

@@ -42,6 +42,8 @@ def draw_all(results: Results, comparisons: Iterable[Comparison]) -> dict[str, D
     drawn.update(_of_narratives(results, plot))
     for comparison in comparisons:
         drawn.update(_of_comparison(results, plot, comparison))
+    if results.model is None:
+        return drawn
     drawn["traces"] = Drawn(
         plot.traces(), "Each chain's kept draws. Chains that have mixed overlap, with no trend."
     )

@@ -43,7 +43,11 @@ def study_page(
         pasted=results.pasted,
         shortest_pasted=SHORTEST,
         units={unit: UNIT_NAMES[unit] for unit in results.units if unit in UNIT_NAMES},
-        priors={n: _prior(getattr(results.model, n)) for n in ("alpha", "gamma", "kappa", "eta")},
+        priors={
+            n: _prior(getattr(results.model, n))
+            for n in ("alpha", "gamma", "kappa", "eta")
+            if results.model
+        },
     )
 
 

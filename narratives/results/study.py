@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from ihmm import InfiniteHMM
 from narratives.comparison.method import PERMUTATIONS, Request
 from narratives.comparison.outcome import Comparison
-from narratives.comparison.transitions import compare_groups
+from narratives.comparison.transitions import compare_again, compare_groups
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Cut
 from narratives.errors import InputError
+from narratives.patterns.codebook import read_codebook
+from narratives.patterns.editing import fields_of, regrouped
 from narratives.patterns.naming import automatic_names
 from narratives.patterns.results import Results
 from narratives.patterns.tables import token_table
@@ -31,6 +34,7 @@ class Study(Results):
 
     Attributes:
         model: The fitted `ihmm.InfiniteHMM`, with one sequence for each of the corpus's narratives.
+            None where the patterns are the researcher's own codes.
         corpus: The narratives and their labels.
         tokenizer: What turned them into tokens, and reads new narratives the same way.
         tokens: One row a token: the tokenizer's columns, its most probable `pattern`, that
@@ -40,6 +44,7 @@ class Study(Results):
         detail: The level of detail that set the priors which were not given.
         learnt: For utterances, the words' weights and the evidence that the fit chose.
         software: The versions that made the fit.
+        coding: Where codes were inferred, the `kappas` to expect and `next_to_code`; else None.
         comparisons: What `compare` found, by column.
 
     Examples:
@@ -98,9 +103,29 @@ class Study(Results):
         for pattern, name in new.items():
             if not isinstance(name, str) or not name.strip():
                 raise InputError(f"The name for pattern {pattern} is {name!r}. Give some text.")
-        self.names = [new.get(k, name).strip() for k, name in enumerate(self.names)]
+        renamed = [new.get(k, name).strip() for k, name in enumerate(self.names)]
+        vars(self).update(fields_of(regrouped(self, self.shown_as, renamed)))
         self.comparisons = {by: c.named(self.names) for by, c in self.comparisons.items()}
         return self
+
+    def with_codebook(self, codebook: File | pd.DataFrame | None) -> Self:
+        """The study with its original patterns renamed, merged or left out. This one is unchanged.
+
+        Args:
+            codebook: The table `codebook` with `name` and `keep` edited, or its file. One name for
+                several patterns merges them. None gives the original patterns and names.
+        """
+        original = self.original
+        shown_as, names = np.arange(len(original.names)), original.names
+        if codebook is not None:
+            shown_as, names = read_codebook(codebook, names, original.assignment.shares)
+        study = type(self)(**fields_of(regrouped(self, shown_as, names)))
+        same = np.array_equal(shown_as, self.shown_as)
+        for by, comparison in self.comparisons.items():
+            study.comparisons[by] = (
+                comparison.named(names) if same else compare_again(study, comparison)
+            )
+        return study
 
     def save(self, folder: File, *, figures: str | None = None) -> None:
         """Write the study, its tables and its report. An older fit in the folder is set aside.

@@ -10,6 +10,7 @@ from narratives.comparison.outcome import Comparison
 from narratives.data.corpus import Corpus
 from narratives.errors import DamagedFileError, StorageError
 from narratives.messages import option
+from narratives.patterns.editing import fields_of, token_rows
 from narratives.patterns.refusals import refusals_as_input_errors
 from narratives.patterns.results import Results
 from narratives.plots.style import FORMATS
@@ -17,16 +18,16 @@ from narratives.report.figures import draw_all, file_stem
 from narratives.report.page import REPORT
 from narratives.report.patterns import study_page
 from narratives.results.saving import FIGURES, result_files
-from narratives.storage.columns import from_columns, to_columns
+from narratives.results.study_record import mixed_files, read_results, write_results
 from narratives.storage.folder import Files, ResultsFolder
 from narratives.storage.records import reading_explained, reading_record, write_record
 from narratives.tokens import Tokenizer
-from narratives.tokens.kind import in_sequences
-from narratives.tokens.offsets import with_offsets
+from narratives.tokens.cells import Rows
 
 MODEL, CHECKPOINT = "model.nc", "checkpoint.nc"
 CORPUS, TOKENIZER, STUDY = "corpus.json", "tokenizer.json", "study.json"
 COMPARISONS, PASTED = "comparisons.json", "pasted.csv"
+CODING, TO_CODE = "coding.csv", "next-to-code.csv"
 TRANSCRIPTS = "simulated.csv"  # The demo's input, which outlives any one fit of it.
 TABLES = ("patterns", "transitions", "tokens")
 FILES = (MODEL, REPORT, CORPUS, TOKENIZER, STUDY, *(f"{table}.csv" for table in TABLES))
@@ -50,20 +51,23 @@ def write_study(
 
     Unless it was `sampled_here` just now, a checkpoint is another fit's, and is set aside.
     """
-    record = {name: getattr(results, name) for name in ("detail", "software", "names", "learnt")}
-    record["tokens"] = to_columns(results.tokens)
-    record["shares"] = results.fitted.state_shares_.tolist()  # to know its model by
     older = folder.check(FILES)
     files = {
-        MODEL: partial(_save_model, results.fitted),
+        **({MODEL: partial(_save_model, results.model)} if results.model else {}),
         CORPUS: results.corpus.save,
         TOKENIZER: results.tokenizer.save,
-        STUDY: partial(write_record, kind="study", content=record),
-        **{f"{table}.csv": getattr(results, table) for table in TABLES},
-        **({PASTED: pasted} if len(pasted := results.pasted) else {}),
-        **_report_files(results, comparisons, comparisons, figures, older),
+        **_pattern_files(results, comparisons, figures, older),
     }
     folder.save(files, kept=[TRANSCRIPTS], expendable=[CHECKPOINT] * sampled_here + _derived(older))
+
+
+def rewrite_study(folder: ResultsFolder, results: Results, comparisons: Comparisons) -> None:
+    """Make a saved study follow its codebook. That can be undone, so nothing is lost."""
+    older = folder.check(FILES)
+    kept = [MODEL, CORPUS, TOKENIZER, CHECKPOINT, TRANSCRIPTS]
+    folder.save(
+        _pattern_files(results, comparisons, None, older), kept=kept, expendable=list(older)
+    )
 
 
 def write_report(
@@ -96,29 +100,13 @@ def check_finished(folder: Path) -> None:
 def read_study(folder: Path) -> dict[str, Any]:
     """The fields of a `Study`."""
     check_finished(folder)
-    model, corpus = load_model(folder / MODEL), Corpus.load(folder / CORPUS)
-    tokenizer, comparisons = Tokenizer.load(folder / TOKENIZER), _read_comparisons(folder)
-    with reading_record(folder / STUDY, "study") as record:
-        tokens, names = from_columns(record["tokens"]), list(record["names"])
-        ids, learnt = corpus.narratives.index, record.get("learnt")
-        steps, fitted = in_sequences(tokens["token"].tolist(), tokens, ids), model.sequences_
-        # Steps that were made with what was learnt are not the tokens themselves.
-        same = [*map(len, steps)] == [*map(len, fitted)] if learnt else steps == fitted
-        same &= all(len(c.table) == len(names) ** 2 for c in comparisons.values())
-        shares = model.state_shares_.tolist()
-        if not same or record.get("shares", shares) != shares or len(names) != model.n_states_:
-            raise DamagedFileError(folder, "holds files that are not all from one fit. Fit again.")
-        return {
-            "model": model,
-            "corpus": corpus,
-            "tokenizer": tokenizer,
-            "tokens": with_offsets(tokens, corpus),
-            "names": names,
-            "detail": record["detail"],
-            "software": record["software"],
-            "learnt": learnt,
-            "comparisons": comparisons,
-        }
+    corpus, tokenizer = Corpus.load(folder / CORPUS), Tokenizer.load(folder / TOKENIZER)
+    model = None if isinstance(tokenizer.kind, Rows) else load_model(folder / MODEL)
+    results = read_results(folder / STUDY, model, corpus, tokenizer)
+    comparisons = _read_comparisons(folder)
+    if any(len(c.table) != len(results.names) ** 2 for c in comparisons.values()):
+        raise mixed_files(folder)
+    return fields_of(results) | {"comparisons": comparisons}
 
 
 def load_model(path: Path) -> ihmm.InfiniteHMM:
@@ -129,6 +117,25 @@ def load_model(path: Path) -> ihmm.InfiniteHMM:
 def _save_model(model: ihmm.InfiniteHMM, path: Path) -> None:
     with refusals_as_input_errors():
         model.save(path)
+
+
+def _pattern_files(
+    results: Results, comparisons: Comparisons, figures: str | None, older: Iterable[str]
+) -> Files:
+    """All the files that a codebook changes."""
+    return {
+        STUDY: partial(write_results, results),
+        "patterns.csv": results.patterns,
+        "transitions.csv": results.transitions,
+        "tokens.csv": token_rows(results),
+        **({PASTED: pasted} if len(pasted := results.pasted) else {}),
+        **(
+            {CODING: coding.kappas, TO_CODE: coding.next_to_code}
+            if (coding := results.coding)
+            else {}
+        ),
+        **_report_files(results, comparisons, comparisons, figures, older),
+    }
 
 
 def _report_files(

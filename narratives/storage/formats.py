@@ -5,10 +5,11 @@ format that holds its content, so that colleagues need not all upgrade at once.
 """
 
 NEWEST = {
-    "classifier": 3,  # 2: with measures; 3: of utterances
+    "classifier": 4,  # 2: with measures; 3: of utterances; 4: of codes, or with merged patterns
     "corpus": 1,
     "list of comparisons": 2,  # 2: of several groups, or of a trend
     "list of results": 1,
-    "study": 1,
-    "tokenizer": 2,  # 2: a language, own stop words, utterances, or pasted passages counted once
+    "study": 2,  # 2: of given codes, or with patterns merged or left out
+    # 2: a language, own stop words, utterances, or pasted passages counted once; 3: codes
+    "tokenizer": 3,
 }

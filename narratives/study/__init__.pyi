@@ -2,6 +2,7 @@ from .agreement_command import Agreement as Agreement
 from .agreement_command import agreement as agreement
 from .classify_command import Classification as Classification
 from .classify_command import classify as classify
+from .codebook_command import codebook as codebook
 from .compare_command import Comparison as Comparison
 from .compare_command import compare as compare
 from .concepts_command import concepts as concepts

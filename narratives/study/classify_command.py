@@ -4,12 +4,12 @@ from narratives.classify.earlier import choose_tokenizer
 from narratives.classify.planning import check_options, make_plan
 from narratives.errors import OptionError
 from narratives.messages import option
-from narratives.options import ClassifyOptions, FoldOptions, ReadOptions, TokenOptions
+from narratives.options import ClassifyOptions, CodeOptions, FoldOptions, ReadOptions, TokenOptions
 from narratives.options.keywords import with_keywords
 from narratives.results.classification import Classification, check_destination
 from narratives.results.study import Study
 from narratives.storage.files import File
-from narratives.study.inputs import Source, read_source
+from narratives.study.inputs import Source, read_source, tokenizer_of_codes
 
 
 @with_keywords
@@ -21,6 +21,7 @@ def classify(
     figures: str | None = None,
     progress: bool | None = None,
     classifying: ClassifyOptions = ClassifyOptions(),
+    coding: CodeOptions = CodeOptions(),
     tokenizing: TokenOptions | None = None,
     fitting: FoldOptions = FoldOptions(),
     reading: ReadOptions = ReadOptions(),
@@ -57,8 +58,11 @@ def classify(
         raise OptionError("figures", f"needs {option('out')}, the folder to save them in.")
     given = classifying.patterns
     earlier = given if isinstance(given, Study | None) else Study.load(given)
-    corpus, tokenizer = read_source(source, reading), choose_tokenizer(tokenizing, earlier)
-    plan = make_plan(corpus, tokenizer, target, classifying, fitting, reading, earlier)
+    tokenizer = choose_tokenizer(tokenizing, tokenizer_of_codes(coding, tokenizing), earlier)
+    corpus = read_source(source, reading, tokenizer.kind.codes)
+    plan = make_plan(
+        corpus, tokenizer, target, classifying, fitting, reading, earlier, coding.uncoded
+    )
     result = Classification.of(plan, progress)
     if out is not None:
         result.save(out, figures=figures)

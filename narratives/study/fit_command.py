@@ -6,9 +6,11 @@ from contextlib import nullcontext
 from ihmm.errors import ConvergenceWarning, DisagreementWarning
 from narratives.errors import InputWarning, Notice, OptionError
 from narratives.messages import option
-from narratives.options import FitOptions, ReadOptions, TokenOptions
+from narratives.options import CodeOptions, FitOptions, ReadOptions, TokenOptions
 from narratives.options.keywords import with_keywords
+from narratives.patterns.editing import fields_of
 from narratives.patterns.findings import doubts
+from narratives.patterns.given import results_of_codes
 from narratives.patterns.model import design_of, make_model
 from narratives.patterns.refusals import refusals_as_input_errors
 from narratives.plots.gallery import Plots as Plots
@@ -18,7 +20,9 @@ from narratives.results.study import Study
 from narratives.results.study_folder import CHECKPOINT, FILES, fit_folder, write_report, write_study
 from narratives.scheduler import using_scheduler
 from narratives.storage.files import File
-from narratives.study.inputs import Source, prepare
+from narratives.study.inputs import Source, note_unused, read_source, tokenizer_of_codes
+from narratives.tokens import Tokenizer
+from narratives.tokens.cells import Rows
 from narratives.tokens.table import warn_of_tokenless
 
 
@@ -30,11 +34,12 @@ def fit(
     resume: bool = False,
     figures: str | None = None,
     progress: bool | None = None,
+    coding: CodeOptions = CodeOptions(),
     tokenizing: TokenOptions = TokenOptions(),
     fitting: FitOptions = FitOptions(),
     reading: ReadOptions = ReadOptions(),
 ) -> Study:
-    """Find the narration patterns in a corpus.
+    """Find the narration patterns in a corpus, or take your own codes as the patterns.
 
     Args:
         source: A file, a folder, a DataFrame or a Corpus.
@@ -56,7 +61,16 @@ def fit(
         folder.check((*FILES, CHECKPOINT))
     elif resume or figures:
         raise OptionError("resume" if resume else "figures", f"needs {option('out')}, a folder.")
-    corpus, tokenizer = prepare(source, tokenizing, reading)
+    tokenizer = tokenizer_of_codes(coding, tokenizing) or Tokenizer.from_options(tokenizing)
+    corpus = read_source(source, reading, tokenizer.kind.codes)
+    if isinstance(tokenizer.kind, Rows):
+        note_unused(fitting, "No model is fitted to given codes", "seed", "jobs")
+        study = Study(
+            **fields_of(results_of_codes(corpus, tokenizer, coding.uncoded, fitting.seed))
+        )
+        if folder:
+            write_study(folder, study, {}, figures)
+        return study
     tokens = tokenizer.tokenize(corpus)
     design = design_of(tokenizer.kind.sequences(tokens, corpus), tokenizer.tokens, fitting.detail)
     model, sequences = make_model(design, fitting).set_params(progress=progress), design.steps

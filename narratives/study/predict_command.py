@@ -44,5 +44,5 @@ def predict(
     if not isinstance(classifier, Classifier):
         classifier = Classifier.load(classifier)
     reading = reading_for(classifier, reading, read_already=isinstance(source, Corpus))
-    corpus = read_source(source, reading)
+    corpus = read_source(source, reading, classifier.tokenizer.kind.codes)
     return classifier.predict(corpus, measures_for(classifier, with_, corpus, reading))

@@ -6,6 +6,9 @@ import numpy as np
 
 from narratives.storage.spreadsheets import unescape
 
+# In lower case, with what a spreadsheet writes for TRUE and FALSE in other languages.
+YES = ("1", "1.0", "true", "t", "yes", "y", "wahr", "vrai", "verdadero")
+NO = ("0", "0.0", "false", "f", "no", "n", "falsch", "faux", "falso")
 # Excel's errors in any language, LibreOffice's, and what either shows in too narrow a column.
 _ERROR = re.compile(r"#[¡¿]?[A-ZÀ-Þ/_0]+[!?]|#N/?[ABDV]|#GETTING_DATA|#{5,}|Err:5\d\d")
 _NO_VALUE = re.compile(r"#NULL!|#N/?[ABDV]")  # how SPSS and Excel write a missing value

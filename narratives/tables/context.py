@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from narratives.data.codes import CodeColumn
 from narratives.errors import InputWarning
 from narratives.messages import some
 from narratives.options import ReadOptions
@@ -19,12 +20,14 @@ class Context:
         expected: Further names that mark a row as a table's header.
         notes: The places that each message is about. Holding them back until the end gives one
             warning for a thousand files.
+        codes: Where the researcher's codes are, if they were asked for. Text is optional then.
     """
 
     options: ReadOptions
     in_folder: bool = False
     expected: tuple[str, ...] = ()
     notes: dict[str, dict[str, None]] = field(default_factory=dict)
+    codes: CodeColumn | None = None
 
     def note(self, message: str, places: Iterable[str]) -> None:
         """Report `places`, if any. In the message, {n} is their number and {some} the first few."""

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
 
+from narratives.data.codes import CodeColumn
 from narratives.data.corpus import Corpus
 from narratives.options import TokenOptions
 from narratives.tokens.pasted import GAP
@@ -32,6 +33,11 @@ class TokenKind(ABC):
     quotable: ClassVar[bool] = False  # whether one token can be read on its own
     lexicon: tuple[str, ...] = ()  # the names of its lexicons, if it has any
     language: str | None = None  # its code, if the user named one
+
+    @property
+    def codes(self) -> CodeColumn | None:
+        """The column that the narratives must be read with, if any."""
+        return None
 
     @classmethod
     @abstractmethod

@@ -85,7 +85,13 @@ def _extent(runs: np.ndarray, spans: np.ndarray) -> tuple[int, int, int]:
 def counted_once(tokens: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     """The tokens less those in a copy of an earlier narrative's passage, with the gaps marked."""
     copied = pd.Series(find_pasted(corpus, copies_only=True).holds(tokens), tokens.index)
-    kept = tokens.assign(**{GAP: copied.shift(fill_value=False)})[~copied].reset_index(drop=True)
+    return leaving_out(tokens, copied)
+
+
+def leaving_out(tokens: pd.DataFrame, absent: pd.Series) -> pd.DataFrame:
+    """The other tokens, numbered anew, with the gaps marked."""
+    broken = absent.shift(fill_value=False) | tokens.get(GAP, False)
+    kept = tokens.assign(**{GAP: broken})[~absent].reset_index(drop=True)
     kept["position"] = kept.groupby("id", sort=False).cumcount()
     kept[GAP] &= kept["position"] > 0
     return kept

@@ -12,6 +12,7 @@ from narratives.messages import option
 from narratives.options import TokenOptions
 from narratives.storage.records import reading_record, write_record
 from narratives.tokens.concepts import Concepts
+from narratives.tokens.kind import TokenKind
 from narratives.tokens.kinds import KINDS, kind_named
 from narratives.tokens.pasted import counted_once
 
@@ -65,6 +66,12 @@ class Tokenizer:
         """The tokenizer that a command's options describe."""
         tokenizer = cls.__new__(cls)
         tokenizer._take(options)
+        return tokenizer
+
+    @classmethod
+    def _of_kind(cls, kind: TokenKind, pasted: Any) -> Self:
+        tokenizer = cls.__new__(cls)
+        tokenizer.kind, tokenizer.pasted = kind, pasted
         return tokenizer
 
     def _take(self, options: TokenOptions) -> None:
@@ -139,11 +146,9 @@ class Tokenizer:
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a saved tokenizer. The lexicons that it was made from are not needed."""
-        tokenizer = cls.__new__(cls)
         with reading_record(path, "tokenizer") as record:
-            tokenizer.kind = KINDS[record["tokens"]].from_record(record)
-            tokenizer.pasted = record.get("pasted", "keep")
-        return tokenizer
+            kind = KINDS[record["tokens"]].from_record(record)
+            return cls._of_kind(kind, record.get("pasted", "keep"))
 
 
 def _check_corpus(corpus: object) -> None:

@@ -1,9 +1,8 @@
 """Treat "Doctor" and "doctor" as one name."""
 
-import unicodedata
-
 import pandas as pd
 
+from narratives.data.codes import code_key
 from narratives.data.corpus import Corpus
 from narratives.tables.context import Context
 
@@ -31,8 +30,7 @@ def one_spelling(values: pd.Series, context: Context) -> pd.Series:
     commonest: dict[str, str] = {}
     changes = {}
     for value in values.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
-        plain = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
-        usual = commonest.setdefault(plain.removesuffix(".") or plain, value)
+        usual = commonest.setdefault(code_key(value), value)
         if usual != value:
             changes[value] = usual
     context.note(

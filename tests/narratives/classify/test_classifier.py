@@ -63,7 +63,7 @@ def test_new_narratives_are_cut_where_the_training_ones_were(result, study, tmp_
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda record: record.update(format=4), "newer release"),
+        (lambda record: record.update(format=99), "newer release"),
         (lambda record: record.update(classifier="os.system"), "damaged"),
         (lambda record: record.update(tokens="concepts"), "not from one run"),
         (lambda record: record["blocks"]["ihmm"]["transitions_"].pop(), "damaged"),

@@ -154,7 +154,7 @@ def test_a_truncated_file_of_a_study_is_named(done, name, tmp_path, capsys):
 
 def test_a_study_from_a_newer_release_says_to_upgrade(done, tmp_path, capsys):
     shutil.copytree(done, out := tmp_path / "out")
-    record = json.loads((out / "study.json").read_text()) | {"format": 2}
+    record = json.loads((out / "study.json").read_text()) | {"format": 99}
     (out / "study.json").write_text(json.dumps(record))
     assert main(["compare", str(out), "--by", "correct"]) == 2
     assert "Upgrade" in capsys.readouterr().err
