@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Group, Parameter
 
-from narratives.options import CodeOptions, FitOptions, TokenOptions
+from narratives.options import CodeOptions, FitOptions, GazeOptions, TokenOptions
 from narratives.readers import ReadOptions
 
 if TYPE_CHECKING:
     _Reading = ReadOptions
+    _Gazing = GazeOptions
 else:
 
     @dataclass(frozen=True, kw_only=True)
@@ -19,11 +20,18 @@ else:
         # A list such as -98,-99 would otherwise be taken for a flag.
         missing: Annotated[list[str] | None, Parameter(allow_leading_hyphen=True)] = None
 
+    @dataclass(frozen=True, kw_only=True)
+    class _Gazing(GazeOptions):
+        __doc__ = GazeOptions.__doc__
+        image_at: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
+        missing: Annotated[list[str] | None, Parameter(allow_leading_hyphen=True)] = None
+
 
 Codes = Annotated[CodeOptions, Parameter(name="*", group=Group("Your own codes", sort_key=0))]
 Tokens = Annotated[TokenOptions | None, Parameter(name="*", group=Group("Tokens", sort_key=1))]
 Fitting = Annotated[FitOptions | None, Parameter(name="*", group=Group("Fitting", sort_key=2))]
 Reading = Annotated[_Reading | None, Parameter(name="*", group=Group("Reading", sort_key=3))]
+Gazing = Annotated[_Gazing | None, Parameter(name="*", group=Group("Reading gaze", sort_key=4))]
 Format = Literal["pdf", "svg", "png"] | None
 _OTHER_NAMES = {"cases": "case", "semantic_types": "semantic_type"}
 

@@ -4,6 +4,7 @@ from narratives.options.agreement import AgreementOptions
 from narratives.options.classifying import ClassifyOptions
 from narratives.options.codes import CodeOptions
 from narratives.options.fitting import FitOptions, FoldOptions
+from narratives.options.gaze import GazeOptions
 from narratives.options.reading import ReadOptions
 from narratives.options.tokens import TokenOptions
 from narratives.options.topics import TopicOptions
@@ -14,6 +15,7 @@ __all__ = [
     "CodeOptions",
     "FitOptions",
     "FoldOptions",
+    "GazeOptions",
     "ReadOptions",
     "TokenOptions",
     "TopicOptions",

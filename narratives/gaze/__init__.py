@@ -1,0 +1,1 @@
+"""Trackers' formats, fixations, and what is measured on them."""

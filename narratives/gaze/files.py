@@ -1,0 +1,127 @@
+"""Find the files of gaze in a folder, and name the observers and cases that they leave unnamed."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from narratives.errors import InputError, OptionError
+from narratives.gaze.formats import SUFFIXES, read_file
+from narratives.gaze.formats.plain import NotGaze
+from narratives.gaze.trial import Reading, Trial
+from narratives.messages import option, some
+from narratives.storage.contents import own_files
+from narratives.tables.files import stem_of, suffix_of
+from narratives.tables.table import NotATable
+
+_HIDDEN = (".", "~$", "__MACOSX")
+# What programs add to the name of a recording, for each kind of file that they export.
+_KIND = re.compile(
+    r"(^|[ _-]+)(all[ _-](gaze|data)|fixations?([ _-]data)?|gaze([ _]positions)?|samples|events)"
+    r"(_on_surface.*)?$",
+    re.IGNORECASE,
+)
+_PLUMBING = re.compile(r"exports|surfaces|\d{3}")  # Pupil Core's folders within a recording
+
+
+def read_path(path: Path, reading: Reading) -> Iterator[tuple[str, str, list[Trial]]]:
+    """Each file's name, format and trials. One file at a time is in memory."""
+    pattern = _pattern(reading.gaze.name_pattern)
+    if not path.is_dir():
+        kind, trials = read_file(path, reading)
+        yield str(path), kind, _named(trials, path, path.parent, pattern, reading)
+        return
+    faults, found = [], False
+    for copies in _recordings(path, reading):
+        for file in copies:
+            try:
+                kind, trials = read_file(file, reading)
+            except (NotGaze, NotATable) as error:
+                faults.append(error)
+                reading.note("Files with no gaze ({n}) were passed over: {some}.", [str(file)])
+                continue
+            found = True
+            reading.note(
+                "Files that hold the same recording as another, or go with it, were passed over "
+                "({n}): {some}.",
+                map(str, copies[copies.index(file) + 1 :]),
+            )
+            yield str(file), kind, _named(trials, file, path, pattern, reading)
+            break
+    if not found:
+        raise (
+            faults[0]
+            if faults
+            else InputError(
+                f"{path} has no gaze. That is in files that end in {some(SUFFIXES, 30)}."
+            )
+        )
+
+
+def _recordings(folder: Path, reading: Reading) -> list[list[Path]]:
+    """The files of each recording, with the one to read first."""
+    every = sorted(
+        path
+        for path in folder.rglob("*")
+        if not any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
+        and path.is_file()
+    )
+    ours = {path for parent in {path.parent for path in every} for path in own_files(parent)}
+    groups: dict[tuple[Path, str], list[Path]] = {}
+    for path in every:
+        if path not in ours and suffix_of(path) in SUFFIXES:
+            home = path.parent.parent if path.parent.name == "surfaces" else path.parent
+            groups.setdefault((home, _KIND.sub("", stem_of(path))), []).append(path)
+
+    def rank(path: Path) -> tuple[bool, ...]:
+        name = stem_of(path).lower()
+        raw = bool(re.search("(gaze|samples|positions|all.data)(_on_surface.*)?$", name))
+        # A file called all_gaze or All-Data has both the samples and the tracker's fixations.
+        whole = bool(re.search("all.(gaze|data)$", name))
+        return "_on_surface" not in name, not whole, raw != reading.gaze.detect
+
+    return [sorted(paths, key=rank) for paths in groups.values()]
+
+
+def _pattern(given: str | None) -> re.Pattern[str] | None:
+    try:
+        pattern = None if given is None else re.compile(given, re.IGNORECASE)
+    except re.error as error:
+        raise OptionError(
+            "name_pattern", f"'{given}' is not a regular expression: {error}."
+        ) from error
+    if pattern and not set() < {*pattern.groupindex} <= {"observer", "speaker", "case", "trial"}:
+        raise OptionError(
+            "name_pattern",
+            "needs groups called observer, case or trial, as in '(?P<observer>.+)_(?P<case>.+)'.",
+        )
+    return pattern
+
+
+def _named(
+    trials: list[Trial], path: Path, top: Path, pattern: re.Pattern[str] | None, reading: Reading
+) -> list[Trial]:
+    """The trials, with what the file's name says of them."""
+    given = {}
+    if pattern:
+        within = (path.parent.relative_to(top) / stem_of(path)).as_posix()
+        name = within if "/" in pattern.pattern.replace("[^/]", "") else stem_of(path)
+        if not (match := pattern.fullmatch(name)):
+            raise InputError(
+                f"{path}: {option('name_pattern')} '{pattern.pattern}' does not match '{name}'. It "
+                "must match the whole name, less the ending.",
+                parameter="name_pattern",
+            )
+        fields = {"speaker": "observer", "trial": "name"}
+        given = {fields.get(role, role): text for role, text in match.groupdict().items() if text}
+    folders = [part for part in path.resolve().parent.parts if not _PLUMBING.fullmatch(part)]
+    observer = _KIND.sub("", stem_of(path)) or folders[-1]
+    for trial in trials:
+        vars(trial).update(given)
+        if not trial.observer:
+            trial.observer = observer
+            reading.note(
+                "Where a file names no observer, its own name or its folder's was used ({n}): "
+                f"{{some}}. To take a part of that name, give {option('name_pattern')}.",
+                [observer],
+            )
+    return trials
