@@ -17,6 +17,7 @@ ENDINGS = (
     *(".avif", ".jp2", ".ppm", ".pgm"),
 )
 OTHER_ENDINGS = (".heic", ".heif", ".dcm", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".svs", ".psd")
+INDEX_DATA = "index-data"  # where an index keeps its thumbnails
 
 
 def list_images(folder: File) -> dict[str, Path]:
@@ -74,6 +75,8 @@ def _cannot_list(error: OSError) -> None:
 def _holds_results(folder: Path) -> bool:
     """Figures and thumbnails are no cases."""
     opening = b'{"kind": "ihmm-narratives '
+    if folder.name == INDEX_DATA:
+        return True
     for name in ("contents.json", "index.json"):
         with suppress(OSError), (folder / name).open("rb") as file:
             if file.read(len(opening)) == opening:

@@ -1,0 +1,1 @@
+"""An index of cases, and ranking them by looks, gaze and words."""

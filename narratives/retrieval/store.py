@@ -1,0 +1,161 @@
+"""The files of an index.
+
+`index.json` names all that belongs to the index, and is replaced last, in one step. Every other
+file is named by what it was made from and is never changed. So a kill at any point leaves the
+index as it was, and the next run finds the images that were described already.
+"""
+
+import hashlib
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from filelock import FileLock, Timeout
+
+from narratives.errors import DamagedFileError, Notice, StorageError
+from narratives.images.files import INDEX_DATA
+from narratives.storage.columns import from_columns, to_columns
+from narratives.storage.files import write_whole, writing_explained
+from narratives.storage.folder import LOCK
+from narratives.storage.records import reading_record, write_record
+
+RECORD, SIFT = "index.json", "sift"
+_KEY = re.compile(r"[0-9a-f]{24}")
+_OURS = re.compile(rf"{_KEY.pattern}\.(npz|jpg|json)")
+_HALF_WRITTEN = f".{'[0-9a-f]' * 12}.partial.*"
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """What `index.json` holds.
+
+    Attributes:
+        features: "sift", or a model's name or folder.
+        fingerprint: The model's. It is empty for SIFT.
+        images: By case, the key of its files and the original's width and height. It is empty
+            until the first run has ended.
+        labels: Indexed by case.
+        tables: The key of the file with the looks, the gaze and the terms.
+        tokenizer: The key of the saved tokenizer, if there is speech.
+    """
+
+    features: str
+    fingerprint: list[float] = field(default_factory=list)
+    images: dict[str, tuple[str, int, int]] = field(default_factory=dict)
+    labels: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(index=pd.Index([], "str")))
+    tables: str = ""
+    tokenizer: str = ""
+
+    def keys(self) -> set[str]:
+        return {self.tables, self.tokenizer, *(key for key, _, _ in self.images.values())} - {""}
+
+
+def read_record(folder: Path) -> Record:
+    with reading_record(folder / RECORD, "index") as saved:
+        record = Record(
+            str(saved["features"]),
+            [float(value) for value in saved["fingerprint"]],
+            {case: (key, int(w), int(h)) for case, (key, w, h) in saved["images"].items()},
+            from_columns(saved["labels"]).set_index("case"),
+            saved["tables"],
+            saved["tokenizer"],
+        )
+        # A key that was edited must not lead outside the folder.
+        if not all(map(_KEY.fullmatch, record.keys())):
+            raise ValueError("a key is no key")
+        return record
+
+
+def commit(folder: Path, record: Record) -> None:
+    labels = to_columns(record.labels.rename_axis("case").reset_index())
+    write_record(folder / RECORD, "index", asdict(record) | {"labels": labels})
+
+
+def remove_unused(folder: Path, record: Record) -> None:
+    used = record.keys()
+    with writing_explained(folder):
+        for path in (folder / INDEX_DATA).iterdir():
+            if _OURS.fullmatch(path.name) and path.stem not in used:
+                path.unlink()
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Make the folder, wait for another run on it, and remove what a killed one left."""
+    with writing_explained(folder):
+        if folder.exists() and not folder.is_dir():
+            raise StorageError(folder, "is a file. Give a folder.")
+        (folder / INDEX_DATA).mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / LOCK)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            message = f"Waiting for another command that is writing to {folder}."
+            warnings.warn(message, Notice, stacklevel=3)
+            lock.acquire()
+    try:
+        with writing_explained(folder):
+            for partial in (
+                *folder.glob(_HALF_WRITTEN),
+                *(folder / INDEX_DATA).glob(_HALF_WRITTEN),
+            ):
+                partial.unlink()
+        yield
+    finally:
+        lock.release()
+
+
+def key_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]
+
+
+def path_of(folder: Path, key: str, ending: str) -> Path:
+    return folder / INDEX_DATA / f"{key}.{ending}"
+
+
+def write_arrays(folder: Path, arrays: Mapping[str, np.ndarray], key: str | None = None) -> str:
+    """Returns the key, which by default comes from the content."""
+    np.savez_compressed(stream := io.BytesIO(), allow_pickle=False, **arrays)
+    key = key or key_of(stream.getvalue())
+    write_whole(path_of(folder, key, "npz"), stream.getvalue())
+    return key
+
+
+def read_arrays(folder: Path, key: str, remedy: str) -> dict[str, np.ndarray]:
+    path = path_of(folder, key, "npz")
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as saved:
+            return dict(saved)
+    except (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise DamagedFileError(path, f"is missing or damaged. {remedy}") from error
+
+
+def as_arrays(name: str, table: pd.DataFrame) -> dict[str, np.ndarray]:
+    """A long table of numbers and much repeated text, for `write_arrays`."""
+    arrays = {}
+    for column, values in table.items():
+        if values.dtype.kind in "if":
+            arrays[f"{name}.{column}"] = values.to_numpy()
+        else:
+            arrays[f"{name}.{column}"], texts = pd.factorize(values)
+            arrays[f"texts.{name}.{column}"] = np.array(list(texts), str)
+    return arrays
+
+
+def as_table(name: str, arrays: Mapping[str, np.ndarray]) -> pd.DataFrame | None:
+    """What `as_arrays` was given under that name, if anything."""
+    columns = {}
+    for label, values in arrays.items():
+        if label.startswith(f"{name}."):
+            texts = arrays.get(f"texts.{label}")
+            column = label.removeprefix(f"{name}.")
+            columns[column] = values if texts is None else texts.astype(object)[values]
+    return pd.DataFrame(columns) if columns else None
