@@ -39,6 +39,8 @@ def index(
     features: str | None = None,
     gaze: Path | None = None,
     pixels_per_degree: float | None = None,
+    screen: str | None = None,
+    image_at: str | None = None,
     speech: Path | None = None,
     tokens: Tokens = TokenOptions(),
     reading: _Reading = ReadOptions(),
@@ -55,12 +57,17 @@ def index(
             the published method, which needs no download and is little better than chance. By
             default those of the index, or sift.
         gaze: The experts' fixations, or a tracker's files.
-        pixels_per_degree: How many of an image's pixels span a degree of visual angle.
+        pixels_per_degree: How many of the gaze's pixels make a degree of visual angle.
+        screen: For gaze in a screen's pixels: its width and height, such as 1920x1080.
+        image_at: Where the image was on that screen: centre, fit, fill, or LEFT,TOP,WIDTH,HEIGHT.
         speech: The experts' narratives, as a file or a folder of transcripts.
     """
-    sources = {"gaze": gaze, "pixels_per_degree": pixels_per_degree, "speech": speech}
+    sources = {"gaze": gaze, "speech": speech}
+    gazing = {"pixels_per_degree": pixels_per_degree, "screen": screen, "image_at": image_at}
     records = {"tokenizing": tokens, "reading": reading}
-    made = study.index(images, out, features=features, progress=True, **sources, **records)
+    made = study.index(
+        images, out, features=features, progress=True, **sources, **gazing, **records
+    )
     note(f"The index in {out} has {made.summary}.")
 
 
@@ -79,6 +86,8 @@ def search(
     target: str | None = None,
     exclude_same: str | None = None,
     pixels_per_degree: float | None = None,
+    screen: str | None = None,
+    image_at: str | None = None,
     out: Path | None = None,
 ) -> None:
     """Find the cases that are like an image, a part of one, or a description, as CSV.
@@ -96,7 +105,9 @@ def search(
         target: With --all, a label by which to score the results, beside chance.
         exclude_same: Leave out the cases that have the stored query's value of this label, such
             as its patient.
-        pixels_per_degree: How many of the image's pixels span a degree of visual angle.
+        pixels_per_degree: How many of the gaze's pixels make a degree of visual angle.
+        screen: For gaze in a screen's pixels: its width and height, such as 1920x1080.
+        image_at: Where the image was on that screen: centre, fit, fill, or LEFT,TOP,WIDTH,HEIGHT.
         out: A folder for the tables and a page with the pictures.
     """
     found = study.search(
@@ -113,6 +124,8 @@ def search(
         target=target,
         exclude_same=exclude_same,
         pixels_per_degree=pixels_per_degree,
+        screen=screen,
+        image_at=image_at,
         progress=True,
     )
     emit_csv(found.results)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -68,8 +69,8 @@ def full_name(name: str) -> str:
 def load_model(name: str) -> tuple[VisionModel, np.ndarray]:
     """With its fingerprint. From a folder or an earlier download if there is one."""
     try:
-        import torch  # noqa: F401
-        import transformers  # noqa: F401
+        for module in ("transformers", "torch"):
+            import_module(module)
     except ImportError as error:
         needs = 'needs the extra models: pip install ".[models]".'
         raise OptionError("features", f"{name} {needs}") from error

@@ -33,6 +33,7 @@ def search_page(
             return _address(path.read_bytes())
 
     shared = {"found": found, "index": index, "thumbnail": thumbnail, **settings}
+    shared["simulated"] = index.record.simulated
     if query is None:
         names = found.results["query"].unique()
         spread = np.linspace(0, len(names) - 1, min(len(names), MOST_QUERIES)).round().astype(int)

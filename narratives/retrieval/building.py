@@ -79,7 +79,9 @@ def with_gaze(index: ImageIndex, fixations: pd.DataFrame) -> ImageIndex:
     return replace(index, fixations=_joined(index.fixations, fixations, "observer", "gaze")[0])
 
 
-def with_speech(index: ImageIndex, terms: pd.DataFrame, tokenizer: Tokenizer) -> ImageIndex:
+def with_speech(
+    index: ImageIndex, terms: pd.DataFrame, tokenizer: Tokenizer, simulated: bool
+) -> ImageIndex:
     """The tokenizer is kept too, so that typed words are read as the narratives were."""
     with TemporaryDirectory() as scratch:
         tokenizer.save(Path(scratch, "tokenizer.json"))
@@ -91,7 +93,9 @@ def with_speech(index: ImageIndex, terms: pd.DataFrame, tokenizer: Tokenizer) ->
             f"Leave those options out, or give all the speech again in {option('speech')}."
         )
     write_whole(path_of(index.folder, key_of(saved), "json"), saved)
-    return replace(index, said=said, record=replace(index.record, tokenizer=key_of(saved)))
+    simulated = simulated or (kept and index.record.simulated)
+    record = replace(index.record, tokenizer=key_of(saved), simulated=simulated)
+    return replace(index, said=said, record=record)
 
 
 def finish(index: ImageIndex) -> ImageIndex:

@@ -45,6 +45,7 @@ class Record:
         labels: Indexed by case.
         tables: The key of the file with the looks, the gaze and the terms.
         tokenizer: The key of the saved tokenizer, if there is speech.
+        simulated: Whether any of the speech came from the demo.
     """
 
     features: str
@@ -53,6 +54,7 @@ class Record:
     labels: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(index=pd.Index([], "str")))
     tables: str = ""
     tokenizer: str = ""
+    simulated: bool = False
 
     def keys(self) -> set[str]:
         return {self.tables, self.tokenizer, *(key for key, _, _ in self.images.values())} - {""}
@@ -67,6 +69,7 @@ def read_record(folder: Path) -> Record:
             from_columns(saved["labels"]).set_index("case"),
             saved["tables"],
             saved["tokenizer"],
+            bool(saved.get("simulated")),
         )
         # A key that was edited must not lead outside the folder.
         if not all(map(_KEY.fullmatch, record.keys())):

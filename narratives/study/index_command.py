@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from narratives.data.provenance import is_simulated
 from narratives.errors import InputError, OptionError
 from narratives.gaze.reading import read_gaze
 from narratives.gaze.record import Gaze
@@ -32,6 +34,8 @@ def index(
     features: str | None = None,
     gaze: File | pd.DataFrame | None = None,
     pixels_per_degree: float | None = None,
+    screen: str | None = None,
+    image_at: str | None = None,
     speech: Source | None = None,
     progress: bool | None = None,
     tokenizing: TokenOptions = TokenOptions(),
@@ -50,7 +54,9 @@ def index(
             which is recommended and needs the extra "models". Or "sift", the published method,
             which needs no download and finds far less. By default those of the index, or "sift".
         gaze: The experts' fixations, or a tracker's files.
-        pixels_per_degree: How many of an image's pixels span a degree of visual angle.
+        pixels_per_degree: How many of the gaze's pixels make a degree of visual angle.
+        screen: For gaze in a screen's pixels: its width and height, such as 1920x1080.
+        image_at: Where the image was on that screen: centre, fit, fill, or LEFT,TOP,WIDTH,HEIGHT.
         speech: The experts' narratives: a file, a folder, a DataFrame or a Corpus.
         progress: Show a bar. By default it is shown in a terminal or a notebook.
 
@@ -68,7 +74,9 @@ def index(
     folder = Path(out).expanduser()
     files = {} if images is None else list_images(Path(images).expanduser())
     labels, reading = reading.labels, replace(reading, labels=None)
-    gazing = gaze_options(gaze, pixels_per_degree)
+    gazing = gaze_options(
+        gaze, pixels_per_degree=pixels_per_degree, screen=screen, image_at=image_at
+    )
     if speech is None and tokenizing != TokenOptions():
         raise OptionError("speech", "is missing, and the options for tokens are about it.")
     if not files and not (folder / RECORD).exists():
@@ -84,7 +92,8 @@ def index(
                 corpus, tokenizer = read_source(speech, reading), made.tokenizer
             else:
                 corpus, tokenizer = prepare_terms(speech, tokenizing, reading)
-            made = building.with_speech(made, experts_terms(corpus, tokenizer, cases), tokenizer)
+            terms = experts_terms(corpus, tokenizer, cases)
+            made = building.with_speech(made, terms, tokenizer, is_simulated(corpus))
         if made.features == SIFT:
             tell(about_sift())
         if files:
@@ -105,12 +114,15 @@ def about_sift() -> str:
     )
 
 
-def gaze_options(gaze: File | pd.DataFrame | None, pixels_per_degree: float | None) -> GazeOptions:
-    if gaze is None and pixels_per_degree is not None:
-        raise OptionError("pixels_per_degree", f"is about fixations. Give {option('gaze')} too.")
+def gaze_options(gaze: File | pd.DataFrame | None, **given: Any) -> GazeOptions:
+    """Checked before any long work."""
+    for name, value in given.items():
+        if gaze is None and value is not None:
+            raise OptionError(name, f"is about fixations. Give {option('gaze')} too.")
     if isinstance(gaze, str | Path) and not Path(gaze).expanduser().exists():
         raise OptionError("gaze", f"is '{gaze}', and there is no such file or folder.")
-    return GazeOptions(pixels_per_degree=pixels_per_degree)
+    (options := GazeOptions(**given)).check()
+    return options
 
 
 def gaze_on(
@@ -120,7 +132,7 @@ def gaze_on(
         return read_gaze(source, options, image_sizes=sizes)
     except InputError as error:
         error.add_note(
-            "The options for trackers' files belong to `narratives fixations`, whose output can be "
-            f"given as {option('gaze')}."
+            "Further options for reading gaze belong to `narratives fixations`, whose output can "
+            f"be given as {option('gaze')}."
         )
         raise

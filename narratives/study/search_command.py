@@ -47,6 +47,8 @@ def search(
     target: str | None = None,
     exclude_same: str | None = None,
     pixels_per_degree: float | None = None,
+    screen: str | None = None,
+    image_at: str | None = None,
     progress: bool | None = None,
 ) -> Search:
     """Find the cases of an index that are like an image, a part of one, or a description.
@@ -65,7 +67,9 @@ def search(
         target: With `all`, a label by which the results are scored.
         exclude_same: Leave out the cases that have the stored query's value of this label, such
             as its patient.
-        pixels_per_degree: How many of the image's pixels span a degree of visual angle.
+        pixels_per_degree: How many of the gaze's pixels make a degree of visual angle.
+        screen: For gaze in a screen's pixels: its width and height, such as 1920x1080.
+        image_at: Where the image was on that screen: centre, fit, fill, or LEFT,TOP,WIDTH,HEIGHT.
         progress: With `all`, show a bar. By default it is shown in a terminal or a notebook.
 
     Raises:
@@ -83,7 +87,9 @@ def search(
     asked = {"image": image, "case": case, "gaze": gaze, "region": region, "text": text}
     asked |= {"all": all or None, "only": only, "target": target, "exclude_same": exclude_same}
     _check({name for name, value in asked.items() if value is not None}, top, only)
-    gazing = gaze_options(gaze, pixels_per_degree)
+    gazing = gaze_options(
+        gaze, pixels_per_degree=pixels_per_degree, screen=screen, image_at=image_at
+    )
     if out is not None:
         check_destination(out)
     ours = index if isinstance(index, ImageIndex) else ImageIndex.load(index)

@@ -47,6 +47,7 @@ def test_only_new_and_changed_images_are_described(photos, folder, tmp_path, des
 def test_gaze_speech_and_labels_are_added_without_the_images(folder, looked, described):
     index(None, folder, gaze=pd.concat([looked("a1.png", 10), looked("a1", 20, observer="o2")]))
     speech = pd.DataFrame({"image": ["b3", "a1"], "speaker": "dr1", "text": ["Ulcer.", "Crust."]})
+    speech["id"] = ["n1", "n2"]
     labels = pd.DataFrame({"file": ["A1.PNG", "photos/b3.png"], "patient": ["5", "x9"]})
     made = index(None, folder, gaze=looked("a1", 40), speech=speech, labels=labels)
     assert not described
