@@ -131,7 +131,7 @@ def _cut(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The pieces, cut where the mean place steps further than noise would take it."""
     width = max(3, round(settings.window / step))
-    pieces = []
+    pieces: list[tuple[int, int]] = []
     for low, high in zip(first.tolist(), (last + 1).tolist(), strict=True):
         shift, error = _shifts(totals[low : high + 1], width)
         size = np.abs(shift)
@@ -143,7 +143,7 @@ def _cut(
                 cuts.append(best := begin + int(part.argmax()))
                 score[max(0, best - width + 1) : best + width] = 0
         pieces += pairwise([low, *(low + cut + 1 for cut in sorted(cuts)), high])
-    bounds = np.array(pieces, dtype=int).reshape(-1, 2)
+    bounds = np.array(pieces, dtype=np.int64).reshape(-1, 2)
     return bounds[:, 0], bounds[:, 1] - 1
 
 

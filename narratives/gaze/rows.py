@@ -51,7 +51,7 @@ def split_trials(
                 "was begun ({n}): {some}.",
                 [place],
             )
-        found += [(Trial(**given), part) for part in parts]  # type: ignore[arg-type]
+        found += [(Trial(**given), part) for part in parts]
     found.sort(key=lambda pair: pair[1].min())
     if labels is not None:
         _add_labels(found, labels)
