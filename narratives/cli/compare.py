@@ -31,7 +31,7 @@ def compare(
     """Test whether groups of narratives order and use their patterns differently.
 
     Args:
-        folder: The folder that fit wrote.
+        folder: The folder that fit or gaze wrote.
         by: A label. Each text is a group; numbers with more than two values are cut in two.
         low: The low group is at most this; by default the lower quartile. For text, a value.
         high: The high group is at least this; by default the upper quartile. For text, a value.

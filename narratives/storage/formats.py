@@ -13,4 +13,5 @@ NEWEST = {
     "study": 2,  # 2: of given codes, or with patterns merged or left out
     # 2: a language, own stop words, utterances, or pasted passages counted once; 3: codes
     "tokenizer": 3,
+    "viewing": 1,
 }

@@ -9,7 +9,7 @@ from narratives.options.keywords import with_keywords
 from narratives.results.classification import Classification, check_destination
 from narratives.results.study import Study
 from narratives.storage.files import File
-from narratives.study.inputs import Source, read_source, tokenizer_of_codes
+from narratives.study.inputs import Source, read_source, sequences_if_gaze, tokenizer_of_codes
 
 
 @with_keywords
@@ -32,7 +32,7 @@ def classify(
     `patterns` a `Study`.
 
     Args:
-        source: A file, a folder, a DataFrame or a Corpus.
+        source: A file, a folder, a DataFrame or a Corpus; or the folder that `gaze` wrote.
         target: The label to predict.
         out: The folder for the tables, the report and the classifier.
         figures: Also save each figure in `out`, as "pdf", "svg" or "png".
@@ -56,6 +56,7 @@ def classify(
         check_destination(out, figures)
     elif figures:
         raise OptionError("figures", f"needs {option('out')}, the folder to save them in.")
+    source, coding = sequences_if_gaze(source, coding)
     given = classifying.patterns
     earlier = given if isinstance(given, Study | None) else Study.load(given)
     tokenizer = choose_tokenizer(tokenizing, tokenizer_of_codes(coding, tokenizing), earlier)

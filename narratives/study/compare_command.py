@@ -6,6 +6,8 @@ from narratives.data.groups import Cut
 from narratives.plots.style import check_format
 from narratives.results.study import Study
 from narratives.results.study_folder import check_finished, fit_folder, write_report
+from narratives.results.viewing import Viewing
+from narratives.results.viewing_folder import gaze_folder, holds_gaze, write_comparison
 from narratives.storage.files import File
 
 
@@ -23,6 +25,7 @@ def compare(
 ) -> Comparison:
     """`Study.compare` on a saved fit, whose folder gains the tables and a section of the report.
 
+    The folder may also be one that `gaze` wrote.
     `figures` is "pdf", "svg" or "png", to write the report's figures as files too.
 
     Examples:
@@ -32,10 +35,12 @@ def compare(
         ('0', '1')
     """
     check_format(figures)
-    results = fit_folder(folder)
-    check_finished(results.path)
+    of_gaze = holds_gaze(folder)
+    results = gaze_folder(folder) if of_gaze else fit_folder(folder)
+    if not of_gaze:
+        check_finished(results.path)
     with results.locked():  # from the reading on, or a comparison made meanwhile would be lost
-        study = Study.load(folder)
+        study = Viewing.load(folder) if of_gaze else Study.load(folder)
         comparison = study.compare(
             by,
             low=low,
@@ -45,5 +50,9 @@ def compare(
             permutations=permutations,
             seed=seed,
         )
-        write_report(results, study, study.comparisons, [comparison.groups.column], figures)
+        column = comparison.groups.column
+        if isinstance(study, Viewing):
+            write_comparison(results, study, study.study, study.comparisons, column, figures)
+        else:
+            write_report(results, study, study.comparisons, [column], figures)
     return comparison

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -12,6 +13,7 @@ from narratives.errors import InputError, Notice, OptionError
 from narratives.messages import option
 from narratives.options import CodeOptions, ReadOptions, TokenOptions
 from narratives.readers.pipeline import read
+from narratives.results.viewing_folder import holds_gaze
 from narratives.storage.files import File
 from narratives.tokens import Tokenizer
 from narratives.tokens.cells import Cells, Rows
@@ -33,6 +35,14 @@ def read_source(source: Source, reading: ReadOptions, codes: CodeColumn | None =
             f"The Corpus has no codes called '{codes.name}'. Give the file or DataFrame itself."
         )
     return source
+
+
+def sequences_if_gaze(source: Source, coding: CodeOptions) -> tuple[Source, CodeOptions]:
+    """A folder that `gaze` wrote stands for its sequences, as given codes."""
+    if not holds_gaze(source):
+        return source, coding
+    named = coding.states is not None or coding.token_column is not None
+    return Path(str(source)) / "sequences.csv", coding if named else replace(coding, states="code")
 
 
 def tokenizer_of_codes(coding: CodeOptions, tokenizing: TokenOptions | None) -> Tokenizer | None:

@@ -15,6 +15,7 @@ from narratives.tables.joining import (
     choose_keys,
     key_columns,
     key_names,
+    loosely,
     narrative_keys,
     pair_rows,
     repeated_row,
@@ -24,6 +25,8 @@ from narratives.tables.opening import Source
 from narratives.tables.redcap import layout_columns, record_column
 from narratives.tables.table import Table
 from narratives.tables.typed import read_typed
+
+OBSERVER = "observer"
 
 
 def read_features(
@@ -38,11 +41,13 @@ def read_features(
 
     def no_measures(header: Sequence[str]) -> list[str]:
         keys = [*key_names(header, name, context).values(), layout_columns(header)]
-        return [*chain.from_iterable(keys), record_column(header) or ""]
+        return [*chain.from_iterable(keys), record_column(header) or "", OBSERVER]
 
     table = read_typed(source, context, no_measures)
     known = narrative_keys(corpus)
     given, _ = key_columns(table, known, context)
+    if OBSERVER in table.cells and "speaker" not in given:
+        given = _as_trials(given, table.cells[OBSERVER], known)
     keys = choose_keys(table, list(given), known, corpus.numbered, option("with_"))
     if (row := repeated_row(given[keys])) is not None:
         raise table.error(
@@ -66,6 +71,14 @@ def read_features(
         raise InputError(f"{table.source} holds only zeros and blanks for these narratives.")
     context.warn()
     return features
+
+
+def _as_trials(given: pd.DataFrame, observers: pd.Series, known: pd.DataFrame) -> pd.DataFrame:
+    """An observer is the speaker of that name. Ids of trials count only if narratives have them."""
+    given = given.assign(speaker=observers)
+    if "id" in given and set(map(loosely, given["id"])).isdisjoint(map(loosely, known["id"])):
+        given = given.drop(columns="id")
+    return given[[role for role in known if role in given]]
 
 
 def _numbers(table: Table, names: list[str], context: Context) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""Figures of gaze over an image."""

@@ -1,0 +1,1 @@
+"""From fixations to regions, sequences, styles and comparisons of viewings."""
