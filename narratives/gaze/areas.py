@@ -81,8 +81,8 @@ def read_areas(source: Source, cases: Collection[str]) -> list[Area]:
     )
     if not (kept := [area._replace(case=named[area.case]) for area in areas if area.case in named]):
         raise InputError(
-            f"No image in {table.source} is in the gaze. It has {some({a.case: 0 for a in areas})}, "
-            f"and the gaze has {some(cases)}."
+            f"No image in {table.source} is in the gaze. It has "
+            f"{some(dict.fromkeys(area.case for area in areas))}, and the gaze has {some(cases)}."
         )
     context.warn()
     return kept
@@ -91,7 +91,7 @@ def read_areas(source: Source, cases: Collection[str]) -> list[Area]:
 def locate(places: np.ndarray, areas: Sequence[Area]) -> np.ndarray:
     """The name of each place's area. An edge is inside; of several, the smallest or first wins."""
     names = np.full(len(places), ELSEWHERE, object)
-    for area in reversed(sorted(areas, key=lambda area: area.size)):
+    for area in sorted(areas, key=lambda area: area.size)[::-1]:
         names[points_in_poly(places, area.corners)] = area.name
     return names
 

@@ -26,7 +26,8 @@ class Mixture(NamedTuple):
     def log_density(self, places: np.ndarray) -> np.ndarray:
         """Of each (x, y), in pixels, whatever its duration."""
         logs = [
-            np.log(weight) + np.atleast_1d(multivariate_normal.logpdf(places, mean[:2], cov[:2, :2]))
+            np.log(weight)
+            + np.atleast_1d(multivariate_normal.logpdf(places, mean[:2], cov[:2, :2]))
             for weight, mean, cov in zip(self.weights, self.means, self.covariances, strict=True)
         ]
         return logsumexp(logs, axis=0)

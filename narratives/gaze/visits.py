@@ -11,7 +11,7 @@ STAY, RETURN, NEW, OUTSIDE = "stay", "return", "new", "outside"
 
 
 def kinds_of_move(fixations: pd.DataFrame) -> np.ndarray:
-    """Whether each fixation stays in its region, returns to one of this trial, or is in a new one."""
+    """Whether each fixation stays in its region, returns to an earlier one, or is in a new one."""
     regions = fixations["region"].fillna(-1).astype(int)
     stays = regions == regions.groupby(fixations["id"]).shift()
     seen = fixations.duplicated(["id", "region"])
@@ -19,7 +19,7 @@ def kinds_of_move(fixations: pd.DataFrame) -> np.ndarray:
 
 
 def count_transitions(fixations: pd.DataFrame) -> pd.DataFrame:
-    """`case, from, to, count, share` for the moves that were made. None passes outside the image."""
+    """`case, from, to, count, share` for the moves made. None passes outside the image."""
     after = fixations.groupby("id")["region"].shift(-1)
     moves = pd.DataFrame({"case": fixations["case"], "from": fixations["region"], "to": after})
     counts = moves.dropna().groupby(["case", "from", "to"]).size().rename("count").reset_index()

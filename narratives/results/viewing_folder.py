@@ -109,9 +109,9 @@ def _report_files(
     named = {stems[by]: comparison for by, comparison in comparisons.items()}
     drawn = draw_shared(found, sequences, named)
     record = {each.name: _encoded(getattr(found, each.name)) for each in fields(ViewingTables)}
-    record["comparisons"] = [comparison.to_record() for comparison in comparisons.values()]
+    compared = {"comparisons": [comparison.to_record() for comparison in comparisons.values()]}
     files = result_files(tables, gaze_page(found, named, drawn), drawn, [figures])
-    return {**files, VIEWING: partial(write_record, kind=_KIND, content=record)}
+    return {**files, VIEWING: partial(write_record, kind=_KIND, content=record | compared)}
 
 
 def _image_files(found: ViewingTables, format: str) -> Files:

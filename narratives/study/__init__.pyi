@@ -10,10 +10,10 @@ from .demo_command import demo as demo
 from .fit_command import Plots as Plots
 from .fit_command import Study as Study
 from .fit_command import fit as fit
-from .index_command import ImageIndex as ImageIndex
-from .index_command import index as index
 from .gaze_command import Viewing as Viewing
 from .gaze_command import gaze as gaze
+from .index_command import ImageIndex as ImageIndex
+from .index_command import index as index
 from .match_command import match as match
 from .predict_command import predict as predict
 from .search_command import Search as Search

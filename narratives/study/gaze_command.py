@@ -1,5 +1,7 @@
 """What `narratives gaze` does."""
 
+from dataclasses import replace
+
 from narratives.errors import OptionError
 from narratives.gaze.areas import read_areas
 from narratives.gaze.reading import read_gaze
@@ -74,7 +76,7 @@ def gaze(
         shapes = [] if areas is None else read_areas(areas, list(looks.trials["case"].unique()))
         other = None if score is None else read_gaze(score, gazing, sizes)
         tables = analyse(looks, shapes, other, seed, jobs, progress)
-    found = Viewing(**vars(tables) | {"pictures": pictures, "warnings": said})
+    found = Viewing(**vars(replace(tables, pictures=pictures, warnings=said)))
     if out is not None:
         found.save(out, figures=figures)
     return found

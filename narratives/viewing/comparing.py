@@ -45,7 +45,9 @@ class GazeComparison(Comparison):
         if self.method.obstacle:
             return f"Nothing could be tested for {column}: {_for_gaze(self.method.obstacle)}."
         if not self.differs:
-            return f"Trials were not found to differ by {column} in where or in what order they look."
+            return (
+                f"Trials were not found to differ by {column} in where or in what order they look."
+            )
         found = self.overall.loc[self.overall["p_adjusted"] <= LEVEL, "test"]
         return f"Trials differ by {column} {' and '.join(_QUESTIONS[test] for test in found)}."
 

@@ -19,7 +19,7 @@ _MERE_NUMBER = re.compile(r"(aoi|ia|roi|area|region|rectangle|polygon|[ar])?[\W_
 def found_regions(
     fixations: pd.DataFrame, inside: np.ndarray, fits: Mapping[str, ImageFit]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The fixations with their `region` and the mixture's `component`, and a row for each region."""
+    """The fixations with their `region` and the mixture's `component`, and the regions."""
     labels, tables = np.full((2, len(fixations)), -1), []
     rows = fixations.groupby("case").indices
     for case, (regions, mixture, _) in fits.items():

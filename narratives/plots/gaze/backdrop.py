@@ -18,7 +18,9 @@ _WIDTH = 4.2  # inches
 _BLANK = "#f0f2f5"
 
 
-def backdrop(image: OneImage, title: str, ax: Axes | None, veil: float = 0.35) -> tuple[Figure, Axes]:
+def backdrop(
+    image: OneImage, title: str, ax: Axes | None, veil: float = 0.35
+) -> tuple[Figure, Axes]:
     """Axes in the image's pixels, with the picture paled by `veil`."""
     width, height = image.size
     figure, ax = panel(ax, _WIDTH, float(np.clip(_WIDTH * height / width, 1.5, 7)) + 0.25)

@@ -49,6 +49,6 @@ class GazePlots:
         image = one_image(self._found, case)
         if image.components.empty:
             raise InputError(
-                f"No mixture was fitted to '{image.case}': areas were given, or no fixation is on it."
+                f"'{image.case}' has no mixture: areas were given, or no fixation is on it."
             )
         return draw_mixture(image)

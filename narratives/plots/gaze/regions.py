@@ -28,7 +28,9 @@ def draw_moves(image: OneImage, ax: Axes | None = None) -> Figure:
     figure, ax = backdrop(image, f"Commonest transitions: {image.case}", ax, veil=0.55)
     places = image.regions[["x", "y"]].to_numpy()
     moves = image.transitions[image.transitions["from"] != image.transitions["to"]]
-    for origin, target, count in moves.nlargest(MOST_ARROWS, "count")[["from", "to", "count"]].values:
+    for origin, target, count in moves.nlargest(MOST_ARROWS, "count")[
+        ["from", "to", "count"]
+    ].values:
         width = 0.4 + 2.6 * count / moves["count"].max()
         arrow = FancyArrowPatch(
             places[origin], places[target], arrowstyle="-|>", connectionstyle="arc3,rad=0.2"
