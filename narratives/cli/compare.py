@@ -75,22 +75,24 @@ def match(first: Path, second: Path, /, *, threshold: float = 0.5) -> None:
 def show_comparison(comparison: "Comparison") -> None:
     """The outcome in words, and the strongest of the significant transitions, uses and motifs."""
     say("\n".join(comparison.summary))
-    several = comparison.kind == "several"
+    # Two groups are low and high by the alphabet, in which "High" comes before "Low".
+    names = {name.casefold() for name in comparison.groups.names}
+    named = comparison.kind == "several" or not names.isdisjoint({"low", "high"})
     moves = comparison.significant
     moves = moves.loc[[*comparison.headlines.index, *moves.index.drop(comparison.headlines.index)]]
     ends = {end: _numbered(moves[end], moves[f"{end}_name"]) for end in ("from", "to")}
-    _show_found(moves, ends, several)
+    _show_found(moves, ends, named)
     use = comparison.significant_use
-    _show_found(use, {"pattern": _numbered(use["pattern"], use["name"])}, several)
+    _show_found(use, {"pattern": _numbered(use["pattern"], use["name"])}, named)
     motifs = comparison.significant_motifs
     runs = [
         run if len(run) <= 2 * _WIDEST else patterns.replace(" ", " \u2192 ")
         for run, patterns in zip(motifs["motif"], motifs["patterns"], strict=True)
     ]
-    _show_found(motifs, {"motif": runs}, several)
+    _show_found(motifs, {"motif": runs}, named)
 
 
-def _show_found(table: "pd.DataFrame", names: dict[str, list[str]], several: bool) -> None:
+def _show_found(table: "pd.DataFrame", names: dict[str, list[str]], named: bool) -> None:
     if table.empty:
         return
     columns = dict(names)
@@ -98,9 +100,9 @@ def _show_found(table: "pd.DataFrame", names: dict[str, list[str]], several: boo
         form = "{" + side + ":5.1%}"
         if side not in table:
             form = f"{{count_{side}:,.0f}} for {{expected_{side}:,.0f}} expected"
-        form += f" ({{{side}_group}})" * several
+        form += f" ({{{side}_group}})" * named
         columns[side] = [form.format_map(row) for row in table.to_dict("records")]
-    columns["z"] = [f"{z:{'' if several else '+'}5.1f}" for z in table["z"]]
+    columns["z"] = [f"{z:+5.1f}" for z in table["z"]]
     columns["p_adjusted"] = [f"{p:.2g}" for p in table["p_adjusted"]]
     if any(table.get("rests_on", ())):
         columns["rests_on"] = table["rests_on"].tolist()

@@ -5,6 +5,7 @@ import pandas as pd
 
 from narratives.comparison.outcome import LEVEL, Comparison
 from narratives.data.groups import Groups
+from narratives.patterns.counts import row_shares
 from narratives.plots.matrix import Matrix
 from narratives.plots.style import GREY, GROUP_COLOURS, PALE, shortened
 
@@ -14,16 +15,18 @@ _FEWEST_COMPARED = 20  # moves out of a pattern in each group, for its differenc
 def difference_matrix(comparison: Comparison, names: dict[int, str]) -> Matrix:
     """The differences among the patterns `names`, marked where they are significant."""
     cells, several = np.ix_(list(names), list(names)), comparison.kind == "several"
-    marked = comparison.matrix("p_adjusted") <= LEVEL
+    marked, counts = comparison.matrix("p_adjusted") <= LEVEL, comparison.counts()
+    shares = row_shares(counts)
+    spread = np.fmax.reduce(shares) - np.fmin.reduce(shares) if several else shares[1] - shares[0]
     # Chance alone gives a rare pattern the largest differences, which would take the eye.
-    fewest = np.minimum(comparison.matrix("total_low"), comparison.matrix("total_high"))
+    fewest = counts.sum(axis=2, keepdims=True).min(axis=0)
     hidden = (fewest < _FEWEST_COMPARED) & ~marked.any(axis=1, keepdims=True)
     note = f"Box: {'trend, ' * (comparison.kind == 'trend')}adj. p \u2264 {LEVEL}"
-    note += f"; dash: under {_FEWEST_COMPARED} moves" * bool(hidden[cells].all(axis=1).any())
+    note += f"; dash: under {_FEWEST_COMPARED} moves" * bool(hidden[list(names)].any())
     return Matrix(
         "Difference, highest less lowest" if several else "Difference, second less first",
         "Not tested" if comparison.method.obstacle else note,
-        np.where(hidden, np.nan, comparison.matrix("difference"))[cells],
+        np.where(hidden, np.nan, spread)[cells],
         signed=True,
         marked=marked[cells],
     )
