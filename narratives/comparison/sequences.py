@@ -67,6 +67,8 @@ class Sequences:
 
     def only(self, kept: np.ndarray) -> Self:
         """Just the narratives where `kept` is True."""
+        if kept.all():
+            return self
         tokens = np.repeat(kept, self.lengths)
         follows = None if self.follows is None else self.follows[tokens]
         return replace(

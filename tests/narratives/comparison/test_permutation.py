@@ -5,6 +5,7 @@ import pytest
 from scipy.special import expit
 from scipy.stats import binom
 
+from narratives.comparison.battery import compare_sequences
 from narratives.comparison.design import make_design
 from narratives.comparison.permutation import permutation_tests
 from narratives.comparison.scores import Tally
@@ -189,12 +190,13 @@ def test_the_family_wise_error_is_held_on_a_fit(fitted, cause, rng):
         "skill": lambda: expit(rng.normal(0, 2, 16))[speakers],
         "speaker": lambda: (rng.permutation(16) % 2)[speakers],
     }[cause]
-    study, found = studies.with_labels(fitted), 0
+    sequences = Sequences(fitted.assignment.draws, fitted.lengths, len(fitted.names))
+    known, found = [fitted.corpus.narratives[k].to_numpy(str) for k in ("case", "speaker")], 0
     for seed in range(200):
-        study.corpus.narratives["label"] = (rng.random(len(logs)) < chances()).astype(int)
-        comparison = study.compare("label", permutations=99, seed=seed)
-        assert not comparison.method.obstacle
-        found += len(comparison.significant) > 0
+        labels, own = (rng.random(len(logs)) < chances()).astype(int), np.random.default_rng(seed)
+        tests = compare_sequences(sequences, labels, *known, 99, own, brief=True)
+        assert not tests.design.obstacle
+        found += tests.transitions.p_adjusted.min() <= 0.05
     print(f"\na fit, with a label that follows {cause}: {found} of 200")
     assert found <= too_many(200)
 
