@@ -2,13 +2,14 @@
 
 import re
 import warnings
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from narratives.coding import Coding, infer_codes
 from narratives.data.codes import code_key
 from narratives.data.corpus import Corpus
+from narratives.data.speakers import speakers_of
 from narratives.errors import InputError, InputWarning
 from narratives.messages import option, some
 from narratives.options.checks import check_whole
@@ -18,6 +19,7 @@ from narratives.patterns.results import Results
 from narratives.patterns.tables import with_patterns
 from narratives.tokens import Tokenizer
 from narratives.tokens.cells import CODE, Rows
+from narratives.tokens.pasted import GAP
 
 MOST_CODES = 200
 _SMOOTHING = 0.01
@@ -33,7 +35,10 @@ def results_of_codes(corpus: Corpus, tokenizer: Tokenizer, uncoded: str, seed: i
     names = names.sort_values(ascending=False, kind="stable").index.tolist()
     _check(names)
     patterns, chances = pd.Index(names).get_indexer(tokens[CODE]), given.to_numpy(float)
-    coding: Any = None
+    coding = None
+    if infer and not given.all() and (tokens["text"] != "").any():
+        coding = _inferred(tokens, patterns, names, corpus, seed)
+        patterns, chances = coding.codes, coding.probability
     for doubt in (
         *_doubts(tokens, names, patterns, asked=not infer),
         *(coding.cautions if coding else ()),
@@ -50,7 +55,7 @@ def results_of_codes(corpus: Corpus, tokenizer: Tokenizer, uncoded: str, seed: i
     return regrouped(whole, np.arange(len(names)), names) if (patterns < 0).any() else whole
 
 
-def assignment_of_codes(tokens: pd.DataFrame, n_codes: int, coding: Any) -> Assignment:
+def assignment_of_codes(tokens: pd.DataFrame, n_codes: int, coding: Coding | None) -> Assignment:
     """From a table of tokens with its patterns, which are -1 for rows that were left out."""
     patterns = tokens["pattern"].to_numpy(np.int16)
     draws = coding.draws if coding else patterns[None]
@@ -86,6 +91,22 @@ def _check(names: list[str]) -> None:
             f"with {option('token_column')}.",
             parameter="states",
         )
+
+
+def _inferred(
+    tokens: pd.DataFrame, patterns: np.ndarray, names: list[str], corpus: Corpus, seed: int
+) -> Coding:
+    rows = tokens[["id", "text"]].assign(
+        speaker=speakers_of(tokens, corpus),
+        case=tokens["id"].map(corpus.narratives["case"]),
+        code=patterns,
+        after_gap=tokens.get(GAP, False),
+    )
+    try:
+        return infer_codes(rows, len(names), np.random.default_rng(seed), names)
+    except InputError as error:
+        remedy = f"Or leave the rows without a code out, with {option('uncoded', 'skip')}."
+        raise InputError(f"{error} {remedy}", parameter="uncoded") from error
 
 
 def _doubts(

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from ihmm import InfiniteHMM
+from narratives.coding import Coding
 from narratives.data.corpus import Corpus
 from narratives.data.provenance import versions
 from narratives.errors import InputError
@@ -53,7 +54,7 @@ class Results:
     software: str = field(default_factory=lambda: versions("numpy", "numba", "scipy"))
     learnt: dict[str, Any] | None = field(default=None, kw_only=True)
     assignment: Assignment = field(default=None, kw_only=True)  # type: ignore[assignment]
-    coding: Any = field(default=None, kw_only=True)
+    coding: Coding | None = field(default=None, kw_only=True)
     edit: Edit | None = field(default=None, kw_only=True)
     found_styles: Any = field(default=None, kw_only=True)  # a `Styles`, of the layer above
     anonymous: bool = field(default=False, kw_only=True)

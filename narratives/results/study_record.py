@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ihmm import InfiniteHMM
+from narratives.coding import Coding
 from narratives.data.corpus import Corpus
 from narratives.errors import DamagedFileError
 from narratives.patterns.editing import regrouped
@@ -45,7 +46,7 @@ def read_results(
             raise ValueError("the codebook does not fit the names")
         if not _belongs(record, tokens, len(first_names), model, corpus):
             raise mixed_files(path.parent)
-        coding = None
+        coding = Coding.from_record(record["coding"]) if "coding" in record else None
         codes = None if model else assignment_of_codes(tokens, len(first_names), coding)
         results = Results(
             model,

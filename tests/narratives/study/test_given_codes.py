@@ -74,6 +74,20 @@ def test_the_command_saves_a_row_for_each_row_and_loads_again(tmp_path, capsys):
     assert loaded.narratives["group"].tolist() == [1, 2]
 
 
+def test_empty_rows_are_inferred_and_given_ones_never_change(tmp_path, rng):
+    truth = spoken(rng)
+    coded = truth.assign(code=truth["code"].where(truth.index < 120))
+    coded.loc[5, "code"] = next(code for code in WORDS if code != truth["code"][5])
+    study = fit(coded, tmp_path, states="code")
+    tokens = pd.read_csv(tmp_path / "tokens.csv")
+    assert tokens["code"][:120].equals(coded["code"][:120])
+    assert tokens["source"].tolist() == ["given"] * 120 + ["inferred"] * 360
+    assert (tokens["code"] == truth["code"])[120:].mean() > 0.95
+    assert pd.read_csv(tmp_path / "coding.csv").set_index("code")["kappa"]["all"] > 0.9
+    pd.testing.assert_frame_equal(Study.load(tmp_path).transitions, study.transitions)
+    assert study.compare("correct", permutations=199).overall["p"][0] <= 0.05
+
+
 def test_spellings_of_one_code_are_joined_and_reported():
     with pytest.warns(InputWarning, match="'plan' as 'Plan'"):
         study = fit(rows(["Plan", "plan", " Plan ", "Ask  more", "ask more"]), states="code")
@@ -106,6 +120,7 @@ def test_options_of_a_model_are_said_to_change_nothing():
         (rows("ab"), {"states": "code", "token_column": "code"}, "one of the two"),
         (rows("ab"), {"states": "theme", "wide": True}, "calls the table's cells code"),
         (rows("ab", text="x"), {"uncoded": "skip"}, "needs `states`"),
+        (rows("ab ", text=list("xyz")), {"states": "code"}, "uncoded='skip'"),
         (rows("ab")[["code"]], {"states": "code"}, "no id column"),
     ],
 )
