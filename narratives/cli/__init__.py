@@ -18,6 +18,7 @@ from narratives.cli.compare import compare, match
 from narratives.cli.concepts import concepts
 from narratives.cli.demo import demo
 from narratives.cli.fit import fit
+from narratives.cli.fixations import fixations
 from narratives.cli.gaze import gaze
 from narratives.cli.options import as_flag
 from narratives.cli.printing import discard_output, note
@@ -40,6 +41,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     topics,
     agreement,
     concepts,
+    fixations,
     gaze,
     index,
     search,

@@ -30,11 +30,11 @@ class Settings:
         window: between this long before and after.
     """
 
-    smoothing: float = 0.004
+    smoothing: float = 0.008
     peak: float = 5.0
     edge: float = 3.0
     slowest: float = 20.0
-    settling: float = 0.02
+    settling: float = 0.01
     near: float = 0.3
     gap: float = 0.075
     step: float = 0.7

@@ -9,7 +9,9 @@ from narratives.gaze.trial import Reading, Samples
 from narratives.messages import option
 
 
-def one_gaze(eyes: Mapping[str, Samples], source: str, reading: Reading) -> Samples:
+def one_gaze(
+    eyes: Mapping[str, Samples], source: str, reading: Reading, silent: bool = False
+) -> Samples:
     """The chosen eye's samples, or the mean of "left" and "right", which share their times."""
     if chosen := reading.gaze.eye:
         return eyes[_recorded(chosen, eyes, source)]
@@ -17,7 +19,7 @@ def one_gaze(eyes: Mapping[str, Samples], source: str, reading: Reading) -> Samp
         return next(iter(eyes.values()))
     reading.note(
         f"The samples of the two eyes were averaged in {{some}}. To use one, give {option('eye')}.",
-        [source],
+        [source] * (not silent),
     )
     left, right = eyes["left"], eyes["right"]
     return Samples(left.time, *map(_between, left[1:], right[1:]))

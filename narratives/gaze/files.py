@@ -6,7 +6,7 @@ from pathlib import Path
 
 from narratives.errors import InputError, OptionError
 from narratives.gaze.formats import SUFFIXES, read_file
-from narratives.gaze.formats.plain import NotGaze
+from narratives.gaze.formats.export import NotGaze
 from narratives.gaze.trial import Reading, Trial
 from narratives.messages import option, some
 from narratives.storage.contents import own_files
@@ -66,11 +66,14 @@ def _recordings(folder: Path, reading: Reading) -> list[list[Path]]:
         and path.is_file()
     )
     ours = {path for parent in {path.parent for path in every} for path in own_files(parent)}
-    groups: dict[tuple[Path, str], list[Path]] = {}
+    groups: dict[tuple[Path, str, str], list[Path]] = {}
     for path in every:
         if path not in ours and suffix_of(path) in SUFFIXES:
             home = path.parent.parent if path.parent.name == "surfaces" else path.parent
-            groups.setdefault((home, _KIND.sub("", stem_of(path))), []).append(path)
+            name, _, surface = stem_of(path).partition("_on_surface")
+            groups.setdefault((home, _KIND.sub("", name), surface), []).append(path)
+    for home, name, _ in [key for key in groups if key[2]]:  # Gaze on a surface is the better.
+        groups[home, name, _] += groups.pop((home, name, ""), [])
 
     def rank(path: Path) -> tuple[bool, ...]:
         name = stem_of(path).lower()

@@ -29,7 +29,7 @@ def own_labels(trials: Sequence[Trial], ids: Sequence[str], reading: Reading) ->
         changing = [id for id, value in zip(ids, values, strict=True) if value is VARIES]
         steady = {value for value in values if value is not VARIES}
         if not changing:
-            columns[f"trial_{name}" if name in (*COLUMNS, "trial") else name] = _typed(values, ids)
+            columns[f"{name}_label" if name in (*COLUMNS, "trial") else name] = _typed(values, ids)
         elif len(changing) <= (1 - _MOSTLY) * len(ids) and len(steady) > 1:
             reading.note(
                 f"The column '{name}' is no label, because it changes within {{some}}.", changing

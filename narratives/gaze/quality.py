@@ -1,9 +1,14 @@
 """How good a recording is."""
 
+from itertools import islice
+
 import numpy as np
+import pandas as pd
 
 from narratives.gaze.trial import Fixations, Trial
+from narratives.messages import option
 
+_MOST_TOLD = 40
 _GAP = 2.5  # steps between two samples, beyond which some are missing
 
 
@@ -45,3 +50,26 @@ def _precision(time: np.ndarray, x: np.ndarray, y: np.ndarray, found: Fixations)
     usable = counts[last] > counts[first]
     means = (sums[last] - sums[first])[usable] / (counts[last] - counts[first])[usable]
     return float(np.sqrt(np.median(means))) if means.size else np.nan
+
+
+def summary(quality: pd.DataFrame) -> list[str]:
+    """The table of quality in words: a line for the whole, and one for each observer."""
+    detected = (quality["fixations_by"] == "detection").mean()
+    how = {0: "as the files mark them", 1: "detected in the samples"}.get(detected, "some detected")
+    lines = [
+        f"Read {', '.join(quality['format'].unique())}. "
+        f"Observers: {quality['observer'].nunique():,}; trials: {len(quality):,}; "
+        f"fixations: {quality['fixations'].sum():,}, {how}."
+    ]
+    sampled = quality.dropna(subset="lost").groupby("observer", sort=False)
+    for observer, own in islice(sampled, _MOST_TOLD):
+        lost = np.average(own["lost"], weights=own["seconds"])
+        precision = ""
+        for name, unit in (("precision_pixels", "pixels"), ("precision", "degrees")):
+            if own[name].notna().any():
+                precision = f", precision {own[name].median():.2g} {unit}"
+        rate, seconds = own["rate"].median(), own["seconds"].sum()
+        lines.append(f"{observer}: {seconds:,.1f} s at {rate:,.0f} Hz, {lost:.1%} lost{precision}.")
+    if len(sampled) > _MOST_TOLD:
+        lines.append(f"For the other observers, and each trial, give {option('quality')}.")
+    return lines

@@ -10,6 +10,7 @@ from .demo_command import demo as demo
 from .fit_command import Plots as Plots
 from .fit_command import Study as Study
 from .fit_command import fit as fit
+from .fixations_command import fixations as fixations
 from .gaze_command import Viewing as Viewing
 from .gaze_command import gaze as gaze
 from .index_command import ImageIndex as ImageIndex

@@ -50,7 +50,11 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path, encoding: str | None) -> str:
     """The text of a file, tidied."""
-    data = read_bytes(path)
+    return decode(read_bytes(path), path, encoding)
+
+
+def decode(data: bytes, path: Path, encoding: str | None) -> str:
+    """The text of a file's bytes, tidied."""
     text = None
     if encoding:
         try:

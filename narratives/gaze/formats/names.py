@@ -18,6 +18,10 @@ _SPELT = {
 }
 _UNIT = f"(?:(?:in)?(?P<unit>{'|'.join(_SPELT.values())}))?"
 _TAG = "(id|name|code|number|no|nr|num|index|label)?"
+CASE_NAMES = tuple(
+    f"({what})(file|filename)?{_TAG}"
+    for what in ("case", "image", "stimulus", "stim|stimuli|img|picture|media")
+)
 _FIX = "(fix|fixation)?"
 _PLACE = "(gaze|eye|fix|fixation|pos|position|loc|location|coord|point|por|mean|avg|screen)*"
 _PIXELS = "(px|pix|pixels?|deg|degrees|dva|norm)?"
@@ -36,10 +40,7 @@ _ROLES = {
         f"({who}){_TAG}"
         for who in ("observer", "participant", "subject|subj|sub|sbj|ppt", "speaker|physician")
     ),
-    "case": tuple(
-        f"({what})(file|filename)?{_TAG}"
-        for what in ("case", "image", "stimulus", "stim|stimuli|img|picture|media")
-    ),
+    "case": CASE_NAMES,
     "trial": ("trial", f"trial{_TAG}"),
     "id": ("id",),
     "order": ("order", "(fix|fixation)(id|number|no|nr|num|index|idx|order)"),

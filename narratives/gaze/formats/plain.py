@@ -1,20 +1,21 @@
 """A table of fixations or of samples, with columns such as x and y."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from narratives.errors import InputError
 from narratives.gaze.eyes import better_eye, one_gaze
 from narratives.gaze.formats import units
+from narratives.gaze.formats.export import Export, NotGaze
+from narratives.gaze.formats.long import read_in_pieces
 from narratives.gaze.formats.names import PER_SECOND, TEXT, roles_of, unit_of
 from narratives.gaze.rows import split_trials
 from narratives.gaze.trial import Fixations, Reading, Samples, Trial
 from narratives.messages import option, some
 from narratives.tables.missing import MISSING
 from narratives.tables.numerals import marks_of
-from narratives.tables.opening import Source
 from narratives.tables.table import Table
 from narratives.tables.typed import read_typed
 
@@ -22,10 +23,6 @@ _EYES = ("left", "right")
 _MOST_FIXATIONS = (
     2000  # Ten minutes' worth in a trial; rows without times are then likelier samples.
 )
-
-
-class NotGaze(InputError):
-    """The file holds no gaze at all, so that a folder can be read without it."""
 
 
 @dataclass(frozen=True)
@@ -58,15 +55,18 @@ class _Columns:
         return self if kept.all() else _Columns(self.table, self.cells[kept], self.roles)
 
 
-def read(source: Source, reading: Reading) -> list[Trial]:
+def read(source: Export | pd.DataFrame, reading: Reading) -> list[Trial]:
     """The trials of a table in any format."""
     name = "the DataFrame" if isinstance(source, pd.DataFrame) else str(source)
 
-    def as_text(header: object) -> list[str]:
-        found = _roles(list(header), name, reading)  # type: ignore[call-overload]
+    def as_text(header: Sequence[str]) -> list[str]:
+        found = _roles(list(header), name, reading)
         return [found[role] for role in TEXT if role in found]
 
-    table = read_typed(source, reading, as_text)
+    if isinstance(source, pd.DataFrame):
+        table = read_typed(source, reading, as_text)
+    else:
+        table = read_in_pieces(source, as_text) or read_typed(source.path, reading, as_text)
     columns = _one_eye(
         _Columns(table, table.cells, _roles(list(table.cells), name, reading)), reading
     )

@@ -1,0 +1,27 @@
+"""`narratives fixations`."""
+
+from pathlib import Path
+
+from narratives import study
+from narratives.cli.options import Gazing
+from narratives.cli.printing import emit_csv
+from narratives.options import GazeOptions
+
+
+def fixations(
+    input: Path,
+    /,
+    *,
+    labels: Path | None = None,
+    quality: Path | None = None,
+    gazing: Gazing = GazeOptions(),
+) -> None:
+    """List the fixations in an eye tracker's export, in the image's pixels and in seconds, as CSV.
+
+    Args:
+        input: A file or a folder: from EyeLink, Tobii, SMI, Gazepoint or Pupil Labs, or a plain
+            table of samples or fixations.
+        labels: A table of labels to add, by observer, case or both.
+        quality: A CSV file to write with each trial's rate, loss and precision.
+    """
+    emit_csv(study.fixations(input, labels=labels, quality=quality, gazing=gazing))

@@ -1,0 +1,247 @@
+"""Tobii Pro Lab's data export, and the files of Tobii Studio 2 and 3."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from narratives.errors import InputError
+from narratives.gaze.eyes import one_gaze
+from narratives.gaze.formats import recorded
+from narratives.gaze.formats.export import Export, Header
+from narratives.gaze.formats.names import PER_SECOND, unit_of
+from narratives.gaze.formats.recorded import column, equals
+from narratives.gaze.formats.units import typical_step
+from narratives.gaze.quality import usual_step
+from narratives.gaze.rows import split_trials
+from narratives.gaze.trial import Box, Fixations, Samples, Size, Trial
+from narratives.messages import option
+from narratives.tables.columns import plain
+
+NAME = "Tobii"
+_TIME = "(recording)?timestamp(ms|[\u03bcu]s)?"
+_SCREEN = "(dacspx|adcspx)?"
+_EYES = ("left", "right")
+# Patterns of `plain` names for the columns of all three programs, with {} for x or y.
+_FIXATION = (f"fixationpoint{{}}{_SCREEN}", "fixationpoint{0}mcspx|mappedfixationpoint{0}")
+_GAZE = (f"gazepoint{{}}{_SCREEN}", "gazepoint{0}mcspx|mappedgazedatapoint{0}")
+_NUMBERS = {
+    "number": "fixationindex|eyemovementtypeindex",
+    "duration": "(gazeeventduration|eyemovementeventduration|fixationduration)(ms)?",
+    "left": f"(presentedmediapositionx|mediaposx){_SCREEN}",
+    "top": f"(presentedmediapositiony|mediaposy){_SCREEN}",
+    **{side: f"(presented)?media{side}(px)?" for side in ("width", "height")},
+    **{f"own {side}": f"originalmedia{side}(px)?" for side in ("width", "height")},
+    **{f"screen {side}": f"recordingresolution{side}(px)?" for side in ("width", "height")},
+    **{f"{eye} pupil": f"pupil(diameter)?{eye}(mm)?" for eye in _EYES},
+    **{f"{e} {a}": f"gazepoint({e}{a}|{a}{e}){_SCREEN}" for e in _EYES for a in "xy"},
+}
+_TEXTS = {
+    "kind": "eyemovementtype|gazeeventtype",
+    "sensor": "sensor",
+    "event": "event|studioevent",
+    "screen": "recordingresolution",
+    **{f"{eye} validity": f"validity{eye}" for eye in _EYES},
+}
+
+
+class _Points(NamedTuple):
+    """The columns of x and y, and whether they count from the image's corner on the screen."""
+
+    x: str | None = None
+    y: str | None = None
+    from_corner: bool = False
+
+
+def read(export: Export) -> list[Trial] | None:
+    signs = "fixationindex|eyemovementtype|gazeeventtype|validity(left|right)|participantname"
+    header = export.header(_TIME, signs + "|mappedeyemovementtype.*", ".*(fixation|gaze).*x.*")
+    if not header:
+        return None
+    snapshots = [
+        match[1]
+        for cell in header.cells
+        if (
+            match := re.fullmatch(
+                r"(?i)mapped (?:fixation|gaze data) x .*\[(.+?)\]", _less_unit(cell)
+            )
+        )
+    ]
+    if snapshots:
+        export.reading.note(
+            "The gaze in {some} is that which was mapped onto snapshots, in their pixels.",
+            [str(export)],
+        )
+        trials = [
+            t for name in dict.fromkeys(snapshots) for t in _on_snapshot(export, header, name)
+        ]
+        if any(trial.fixations is None or len(trial.fixations.x) for trial in trials):
+            return trials
+    fixed, gaze = _points(header, _FIXATION), _points(header, _GAZE)
+    if not (fixed.x or gaze.x or header.find(_NUMBERS["left x"], _NUMBERS["right x"])):
+        if not header.find("(fixation|gaze)point.*"):
+            return None
+        raise InputError(f"{export} has no gaze in pixels. Export it with Gaze point X and Y.")
+    roles = {role: header.find(pattern) for role, pattern in (_NUMBERS | _TEXTS).items()}
+    return _trials(export, header, roles, fixed, gaze, None)
+
+
+def _less_unit(cell: str) -> str:
+    return re.sub(r"\s*[\[(][A-Z]+ ?px[\])]", "", cell)
+
+
+def _points(header: Header, patterns: tuple[str, str]) -> _Points:
+    for from_corner, pattern in enumerate(patterns):
+        if (x := header.find(pattern.format("x"))) and (y := header.find(pattern.format("y"))):
+            return _Points(x, y, bool(from_corner))
+    return _Points()
+
+
+def _on_snapshot(export: Export, header: Header, snapshot: str) -> list[Trial]:
+    def mapped(what: str) -> str | None:
+        return header.find(f"mapped{what}(mcspx)?{re.escape(plain(snapshot))}(mcspx)?")
+
+    roles = dict.fromkeys(_NUMBERS | _TEXTS, None) | {
+        role: header.find(pattern)
+        for role, pattern in (_NUMBERS | _TEXTS).items()
+        if role in ("sensor", "event", "left pupil", "right pupil")
+    }
+    roles |= {"kind": mapped("eyemovementtype"), "number": mapped("eyemovementtypeindex")}
+    fixed, gaze = (_Points(mapped(f"{w}x"), mapped(f"{w}y")) for w in ("fixation", "gazedata"))
+    return _trials(export, header, roles, fixed, gaze, snapshot)
+
+
+def _trials(
+    export: Export,
+    header: Header,
+    roles: dict[str, str | None],
+    fixed: _Points,
+    gaze: _Points,
+    snapshot: str | None,
+) -> list[Trial]:
+    stimulus = header.find("presentedmedianame", "presentedstimulusname", "(media|stimuli)name")
+    names = recorded.naming_columns(
+        export,
+        header,
+        observer=header.find("participant(name)?"),
+        case=None if snapshot else stimulus,
+        trial=header.find("recordingname"),
+    )
+    stamp = str(header.find(_TIME))
+    numbers = [stamp, *fixed[:2], *gaze[:2], *(roles[role] for role in _NUMBERS)]
+    table = export.table(header, filter(None, numbers), [*names.values(), *map(roles.get, _TEXTS)])
+    worn = equals(table, roles["sensor"], "gyroscope", "accelerometer").any()
+    worn |= bool(header.find("gazepoint3d.*", "recordingmedia.*")) and not stimulus
+    table = table[_are_gaze(table, roles, fixed) & table[stamp].notna()]
+    if snapshot:
+        table = table.dropna(subset=roles["kind"] or gaze.x or fixed.x)
+    cells = {role: column(table, roles[role]) for role in _NUMBERS}
+    time = column(table, stamp) / _per_second(export, header, stamp, column(table, stamp))
+    samples = _samples(export, table, roles, cells, gaze, time)
+    x, y = column(table, fixed.x), column(table, fixed.y)
+    marks = np.where(np.isnan(cells["number"]), x * 1e5 + y, cells["number"])
+    if roles["kind"]:
+        marks = np.where(equals(table, roles["kind"], "fixation"), marks, np.nan)
+    has_samples = bool(gaze.x or roles["left x"] or roles["right x"])
+    has_marks = not np.isnan(marks).all() or not has_samples
+    found = split_trials({f: table[n] for f, n in names.items()}, time, str(export), export.reading)
+    for trial, rows in found:
+        _describe(trial, export, table.iloc[rows[0]], roles, snapshot, worn)
+        corner = trial.box or Box(0, 0)
+        own, trial.onset = samples.at(rows), time[rows[0]] if has_samples or stimulus else 0.0
+        if gaze.from_corner:
+            own = own._replace(x=own.x + corner.x, y=own.y + corner.y)
+        trial.samples = own if has_samples else None
+        if has_marks:
+            places = own._replace(x=x[rows], y=y[rows]) if fixed.x else own
+            if fixed.from_corner:
+                places = places._replace(x=places.x + corner.x, y=places.y + corner.y)
+            trial.fixations = _fixations(places, marks[rows], cells["duration"][rows] / 1000)
+        if not trial.box and not worn and (fixed.from_corner or (gaze.from_corner and not fixed.x)):
+            trial.space = "image" if not trial.screen else trial.space
+    return [trial for trial, _ in found]
+
+
+def _are_gaze(table: pd.DataFrame, roles: dict[str, str | None], fixed: _Points) -> np.ndarray:
+    """The rows of the eye tracker, and not of events, the mouse or the glasses' other sensors."""
+    if (tracked := equals(table, roles["sensor"], "eye tracker")).any():
+        return tracked
+    if validity := roles["left validity"] or roles["right validity"]:
+        return table[validity].notna().to_numpy()
+    return table[roles["event"]].isna().to_numpy() if roles["event"] else np.ones(len(table), bool)
+
+
+def _per_second(export: Export, header: Header, name: str, stamps: np.ndarray) -> float:
+    """Studio counts milliseconds. Pro Lab counts those or microseconds, and may not say which."""
+    if unit := unit_of(name) or export.reading.gaze.time_unit:
+        return PER_SECOND[unit]
+    if header.find("fixationindex", "gazeeventtype"):
+        return PER_SECOND["ms"]
+    unit = "us" if typical_step(stamps) > 700 else "ms"
+    export.reading.note(
+        f"Times were read as {'micro' if unit == 'us' else 'milli'}seconds, to judge by their "
+        f"steps, in {{some}}. To say so, give {option('time_unit', unit)}.",
+        [str(export)],
+    )
+    return PER_SECOND[unit]
+
+
+def _samples(
+    export: Export,
+    table: pd.DataFrame,
+    roles: dict[str, str | None],
+    cells: dict[str, np.ndarray],
+    gaze: _Points,
+    time: np.ndarray,
+) -> Samples:
+    """The program's own mean of the eyes, unless one eye is asked for or there is no mean."""
+    lost = {e: equals(table, roles[f"{e} validity"], "invalid", "2", "3", "4") for e in _EYES}
+    if gaze.x and not export.reading.gaze.eye:
+        pupil = recorded.mean_size(cells["left pupil"], cells["right pupil"])
+        neither = lost["left"] & lost["right"]
+        return recorded.seen(time, column(table, gaze.x), column(table, gaze.y), pupil, neither)
+    eyes = {
+        e: recorded.seen(time, cells[f"{e} x"], cells[f"{e} y"], cells[f"{e} pupil"], lost[e])
+        for e in _EYES
+        if roles[f"{e} x"]
+    }
+    pupil = recorded.mean_size(cells["left pupil"], cells["right pupil"])
+    neutral = {"averaged": recorded.seen(time, cells["left x"], cells["left y"], pupil)}
+    return one_gaze(eyes or neutral, str(export), export.reading)
+
+
+def _fixations(places: Samples, marks: np.ndarray, durations: np.ndarray) -> Fixations:
+    """Each lasts as long as the file says, unless its image, or the file, ends before that."""
+    found, first, last = recorded.marked(places, marks)
+    listed = (first == last).all()  # A list of fixations has one row for each.
+    stated = durations[first]
+    whole = stated <= found.duration + (np.inf if listed else 1.5 * usual_step(places.time))
+    unknown = listed & np.isnan(stated)
+    end = np.where(whole, found.start + stated, np.where(unknown, np.nan, found.end))
+    return Fixations.timed(found.x, found.y, found.start, end, found.pupil)
+
+
+def _describe(
+    trial: Trial,
+    export: Export,
+    row: pd.Series,
+    roles: dict[str, str | None],
+    snapshot: str | None,
+    worn: bool,
+) -> None:
+    """Fill in what a trial's first row, and the lines above the table, say of it."""
+
+    def size(prefix: str) -> Size | None:
+        return recorded.size_in([str(row.get(roles[prefix + s])) for s in ("width", "height")])
+
+    trial.observer = trial.observer or " ".join(export.fact("(?:participant|subject)"))
+    if snapshot:
+        trial.case, trial.space = snapshot, "image"
+        return
+    written = [str(row.get(roles["screen"])), *export.fact("(?:recording|screen) resolution")]
+    trial.screen, trial.size = size("screen ") or recorded.size_in(written), size("own ")
+    left, top = (row.get(roles[side], np.nan) for side in ("left", "top"))
+    if (shown := size("")) and not np.isnan(left + top):
+        trial.box = Box(left, top, shown)
+    trial.space = "camera" if worn else "screen"
