@@ -41,6 +41,7 @@ class Settings:
     window: float = 0.1
 
 
+_SACCADE = (0.021, 0.0022)  # seconds, and seconds a degree: the main sequence
 _BLOCK = 5.0  # seconds over which the noise is taken to be steady
 _SURE = 4.5  # standard errors; noise alone gets so far in two dimensions once in 25,000 times
 
@@ -68,7 +69,10 @@ def detect(
     if len(start) > 1:  # On an uneven clock, half a usual step may be too far.
         end[:-1] = np.minimum(end[:-1], (time[last[:-1]] + time[first[1:]]) / 2)
         start[1:] = np.maximum(start[1:], end[:-1])
+        start, end = _parted(start, end, first, last, totals, noise, step, settings)
     kept = end - start >= shortest - 1e-9
+    first = np.maximum(first, np.minimum(np.searchsorted(time, start), last))
+    last = np.minimum(last, np.maximum(np.searchsorted(time, end, "right") - 1, first))
     x, y, pupil = (mean_over(values, first[kept], last[kept]) for values in (x, y, pupil))
     return Fixations.timed(x, y, start[kept], end[kept], pupil)
 
@@ -110,7 +114,7 @@ def _joined(
     settings: Settings,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The pieces, joined where the gaze goes on at the same place."""
-    width = max(2, round(settings.settling / step))
+    width = max(2, round(2 * settings.settling / step))
     ends, begins = last[:-1] + 1, first[1:]
     before, after = np.minimum(width, ends - first[:-1]), np.minimum(width, last[1:] + 1 - begins)
     shift = (totals[begins + after] - totals[begins]) / after
@@ -145,6 +149,25 @@ def _cut(
         pieces += pairwise([low, *(low + cut + 1 for cut in sorted(cuts)), high])
     bounds = np.array(pieces, dtype=np.int64).reshape(-1, 2)
     return bounds[:, 0], bounds[:, 1] - 1
+
+
+def _parted(
+    start: np.ndarray,
+    end: np.ndarray,
+    first: np.ndarray,
+    last: np.ndarray,
+    totals: np.ndarray,
+    noise: np.ndarray,
+    step: float,
+    settings: Settings,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Where noise hides a saccade's slow ends, the fixations leave it the time that it takes."""
+    width = max(1, round(settings.smoothing / step))
+    hidden = noise[last[:-1]] * np.sqrt(2 / width) / (width * step) > settings.slowest / 2
+    places = (totals[last + 1] - totals[first]) / (last + 1 - first)
+    takes = _SACCADE[0] + _SACCADE[1] * np.abs(np.diff(places))
+    lacking = hidden * np.maximum(takes - (start[1:] - end[:-1]), 0) / 2
+    return start + np.r_[0, lacking], end - np.r_[lacking, 0]
 
 
 def _shifts(totals: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:

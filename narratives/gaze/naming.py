@@ -36,7 +36,7 @@ def name_cases(
                 f"No image is named in {{some}}, so all its trials count as views of one, called "
                 f"'{UNNAMED}'. If they are not, give {option('case_column')} or "
                 f"{option('name_pattern')}.",
-                [source],
+                [source] * (len(known) != 1),
             )
     return trials
 

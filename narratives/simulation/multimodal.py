@@ -174,7 +174,7 @@ def _gaze(
 ) -> list[tuple[float, ...]]:
     """Each fixation's part, x, y, start, end and pupil. Before the first remark, the eyes roam."""
     bounds = np.maximum.accumulate([0, *arrivals, max(end, arrivals[-1] + 1)])
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for part, begin, finish in zip([None, *path], bounds[:-1], bounds[1:], strict=True):
         if finish - begin < 3 * _SACCADE:
             continue

@@ -11,7 +11,7 @@ from narratives.gaze.formats.export import Export, Header
 from narratives.gaze.formats.names import CASE_NAMES
 from narratives.gaze.formats.recorded import column
 from narratives.gaze.naming import case_name
-from narratives.gaze.trial import Fixations, Trial
+from narratives.gaze.trial import Fixations, Samples, Trial
 from narratives.tables.table import column_name
 
 NAME = "EyeLink Data Viewer"
@@ -93,7 +93,8 @@ def _samples(
     stamp = header.find("timestamp")
     numbers = [stamp, *(name for side in sides for name in wanted[side])]
     table = export.table(header, numbers, [*names.values(), *variables]).dropna(subset=stamp)
-    eyes, marks = {}, {}
+    eyes: dict[str, Samples] = {}
+    marks = {}
     for side in sides:
         x, y, pupil, blink, marks[side] = (column(table, name) for name in wanted[side])
         if not np.isnan(x).all() or (side == sides[-1] and not eyes):

@@ -50,9 +50,8 @@ def seen(
 ) -> Samples:
     """Samples with NaN where they are `lost`, half missing or at (0, 0)."""
     lost = lost | np.isnan(x) | np.isnan(y) | ((x == 0) & (y == 0))
-    return Samples(
-        time, *(np.where(lost, np.nan, v) for v in (x, y)), np.where(pupil > 0, pupil, np.nan)
-    )
+    x, y = np.where(lost, np.nan, x), np.where(lost, np.nan, y)
+    return Samples(time, x, y, np.where(pupil > 0, pupil, np.nan))
 
 
 def mean_size(*sizes: np.ndarray) -> np.ndarray:

@@ -131,7 +131,7 @@ def _trials(
     stamp = str(header.find(_TIME))
     numbers = [stamp, *fixed[:2], *gaze[:2], *(roles[role] for role in _NUMBERS)]
     table = export.table(header, filter(None, numbers), [*names.values(), *map(roles.get, _TEXTS)])
-    worn = equals(table, roles["sensor"], "gyroscope", "accelerometer").any()
+    worn = bool(equals(table, roles["sensor"], "gyroscope", "accelerometer").any())
     worn |= bool(header.find("gazepoint3d.*", "recordingmedia.*")) and not stimulus
     table = table[_are_gaze(table, roles, fixed) & table[stamp].notna()]
     if snapshot:
