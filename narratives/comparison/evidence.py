@@ -14,6 +14,7 @@ from narratives.comparison.scores import Moments
 LEVEL, POWER = 0.05, 0.8
 _TIE = 1e-7  # A tie counts against the finding.
 _KEPT = 2000  # permutations, for each cell's own critical value
+_MOST_HELD = 20_000_000  # of their scores
 _STEPS = np.geomspace(1e-3, 1, 400)[:, None]  # differences to try, as parts of the largest possible
 
 
@@ -38,11 +39,13 @@ class NullDistribution:
         self._reached = np.ones((2, len(observed)))  # The labels as they are count as one.
         self._wholes = [_wholes(observed[None]) - _TIE]
         self._kept: list[np.ndarray] = []
+        self._room = min(_KEPT, _MOST_HELD // (len(observed) + 1) + 1)
 
     def add(self, strengths: np.ndarray) -> None:
         """`strengths` is (permutation, cell)."""
-        if (room := _KEPT - sum(map(len, self._kept))) > 0:
-            self._kept.append(strengths[:room].astype(np.float32))
+        if self._room > 0:
+            self._kept.append(strengths[: self._room].astype(np.float32))
+            self._room -= len(strengths)
         self._wholes.append(_wholes(strengths))
         ranked = strengths[:, self._order]
         self._reached[0] += np.count_nonzero(ranked >= self._observed, axis=0)
@@ -103,11 +106,16 @@ class Version(NamedTuple):
         others = max(len(self.moments.score) - 2, 0)
         critical = np.sqrt(np.maximum(self.verdict.critical[1] ** 2 - others, 0))
         share = np.clip(np.minimum(shares, 1 - shares), 1e-6, None)
-        change = _STEPS * (1 - share)
-        growth = (share + change) * (1 - share - change) / (share * (1 - share))
-        noise = variance * (1 + np.clip(balance, 0, 1) * (growth - 1))
-        needed = critical * np.sqrt(noise + change**2 * leverage) + ndtri(POWER) * np.sqrt(noise)
-        return np.where(change * spread > needed, change, np.inf).min(axis=0)
+        least, slope = np.full(len(share), np.inf), np.clip(balance, 0, 1)
+        for steps in np.split(_STEPS, 20):  # All at once would fill the memory, with many cells.
+            change = steps * (1 - share)
+            growth = (1 + change / share) * (1 - steps)
+            noise = variance * (1 + slope * (growth - 1))
+            needed = critical * np.sqrt(noise + change**2 * leverage) + ndtri(POWER) * noise**0.5
+            least = np.minimum(
+                least, np.where(change * spread > needed, change, np.inf).min(axis=0)
+            )
+        return least
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """A comparison in plain sentences."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,7 +38,8 @@ def cautions(comparison: "Comparison") -> list[str]:
     method, ends = comparison.method, comparison.significant[["from", "to"]]
     use, motifs = comparison.significant_use, comparison.significant_motifs
     involved = [*ends.to_numpy().tolist(), *([k] for k in use["pattern"])]
-    involved += [[*map(int, patterns.split())] for patterns in motifs["patterns"]]
+    runs = [[*map(int, patterns.split())] for patterns in motifs["patterns"]]
+    involved += runs
     found, said = bool(involved) or (comparison.overall["p"] <= LEVEL).any(), []
     if found and method.unknown:
         said.append(
@@ -53,6 +54,11 @@ def cautions(comparison: "Comparison") -> list[str]:
         said.append(
             "A pattern's shares add up to 100%, so differences in the moves out of one pattern "
             "may be a single finding."
+        )
+    if {*map(tuple, ends.to_numpy())} & {move for run in runs for move in pairwise(run)}:
+        said.append(
+            "A motif that holds a differing transition can also come from tokens that are in the "
+            "wrong pattern."
         )
     if n := sum(not set(method.unstable).isdisjoint(each) for each in involved):
         verb = "involves" if n == 1 else "involve"

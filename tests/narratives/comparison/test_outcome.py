@@ -1,6 +1,7 @@
 """Comparisons of given codes: their tables, sentences and files."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -111,6 +112,14 @@ def test_one_of_the_first_release_is_made_again_with_its_p_values():
         assert new.groups.names == old.groups.names
         np.testing.assert_allclose(new.matrix("p"), old.matrix("p"))
         np.testing.assert_allclose(new.matrix("p_adjusted"), old.matrix("p_adjusted"))
+
+
+def test_a_motif_that_holds_a_differing_transition_gets_a_caution(study):
+    comparison, move = study.comparisons["last"], f"{study.number('A')} {study.number('B')}"
+    holds = comparison.motifs["patterns"].str.contains(move)
+    found = replace(comparison, motifs=comparison.motifs.assign(p_adjusted=1.0 - holds))
+    assert "wrong pattern" in " ".join(found.cautions)
+    assert "wrong pattern" not in " ".join(comparison.cautions)
 
 
 def test_new_names_reach_every_table(study):
