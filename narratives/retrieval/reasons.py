@@ -26,22 +26,23 @@ def matching_regions(index: ImageIndex, first: str, second: str) -> tuple[Box, B
 
 
 def regions_against(index: ImageIndex, query: Looks, case: str) -> tuple[Box, Box] | None:
-    """In the query and in the case; None if nothing in them is alike."""
+    """In the query and in the case; None if nothing in them is alike.
+
+    The case's region adds most to the score, and the query's is what matches that region.
+    """
     stored = Looks(index.parts(case), index.spots(case))
     if index.features == SIFT:
         ours, theirs = keypoints.weighted(*query), keypoints.weighted(*stored)
         found, terms = keypoints.matches(ours, theirs)
         if not terms.any():
             return None
-        maps = [_summed(places, terms) for places in (ours.places, theirs.places[found])]
-    else:
-        maps = [
-            index.patch_space.contributions(*one, to=patches.pooled(*other))
-            for one, other in ((query, stored), (stored, query))
-        ]
-        if maps[0].sum() <= 0:
-            return None
-    return _around_peak(maps[0]), _around_peak(maps[1])
+        box = _around_peak(_summed(theirs.places[found], terms))
+        return _around_peak(_summed(ours.places, terms * box.at(theirs.places[found]))), box
+    added = index.patch_space.contributions(*stored, to=patches.pooled(*query))
+    if added.sum() <= 0:
+        return None
+    region = patches.pooled(stored.parts, box := _around_peak(added))
+    return _around_peak(index.patch_space.contributions(*query, to=region)), box
 
 
 def _summed(places: np.ndarray, terms: np.ndarray) -> np.ndarray:
