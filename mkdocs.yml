@@ -60,6 +60,7 @@ nav:
       - how-to/classify.md
       - how-to/topics.md
       - how-to/agreement.md
+      - how-to/search.md
       - how-to/results.md
       - how-to/ihmm.md
   - Notebooks:
@@ -86,6 +87,7 @@ nav:
       - Comparisons: methods/compare.md
       - Classification: methods/classify.md
       - Topics and agreement: methods/topics.md
+      - Search: methods/search.md
   - Measurements:
       - Reading: measurements/reading.md
       - Concepts: measurements/concepts.md
@@ -95,4 +97,5 @@ nav:
       - Comparisons: measurements/compare.md
       - Classification: measurements/classify.md
       - Topics: measurements/topics.md
+      - Search: measurements/search.md
   - Contributing: contributing.md

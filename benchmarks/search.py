@@ -1,9 +1,10 @@
 """How well search finds cases of the same class, on public data, and what it costs.
 
-    python benchmarks/search.py ../shared/data [--keep FOLDER] [--only looks steps words size]
+    python benchmarks/search.py ../shared/data [--keep FOLDER] [--only NAME ...]
 
 `looks` scores the commands as they are. `steps` takes the model's score apart, on two halves of
 the queries. `words` searches one writer's answers with another's. `size` times 2,000 cases.
+`interval` tries the interval of precision on simulated collections.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from narratives.images.attention import MIDDLE, WHOLE
 from narratives.images.model import RECOMMENDED
 from narratives.retrieval import building, words
 from narratives.retrieval.patches import PatchSpace, pooled
+from narratives.retrieval.scoring import score_rankings
 from narratives.retrieval.store import key_of, path_of
 from narratives.study import ImageIndex, index, search
 
@@ -134,8 +136,29 @@ def size(data, keep, cases=2000):
             yield {"task": task, "CPU seconds": time.process_time() - start, "MB": megabytes}
 
 
+def interval(data, keep, cases=60):
+    """Points in three classes, which lie `apart`. The truth is the mean of all the collections."""
+    rng = np.random.default_rng(9)
+    for apart in (0, 1.5, 3):
+        rows = []
+        for _ in range(200):
+            classes = rng.choice(3, cases, p=[0.5, 0.3, 0.2])
+            points = rng.normal(size=(cases, 3)) + apart * np.eye(3)[classes]
+            orders = np.linalg.norm(points[:, None] - points, axis=2).argsort()[:, 1:]
+            row = score_rankings(dict(enumerate(orders)), classes, np.arange(cases), [10]).iloc[0]
+            each = (classes[orders[:, :10]] == classes[:, None]).mean(axis=1)
+            rows.append([*row[["precision", "low", "high"]], each.std(ddof=1) / cases**0.5])
+        found, low, high, error = np.array(rows).T
+        truth = found.mean()
+        yield {
+            "precision": truth,
+            "covered": np.mean((low <= truth) & (truth <= high)),
+            "if queries were independent": np.mean(abs(found - truth) < 2 * error),
+        }
+
+
 def main():
-    parts = {"looks": looks, "steps": steps, "words": by_words, "size": size}
+    parts = {"looks": looks, "steps": steps, "words": by_words, "size": size, "interval": interval}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--keep", type=Path, help="a folder in which the indexes are kept")

@@ -47,7 +47,8 @@ def index(
 ) -> None:
     """Index a folder of images, with the experts' gaze and narratives, for search.
 
-    Run it again to add images, gaze, speech or labels, or to go on after an interruption.
+    Run it again to add images, gaze, speech or labels, or to go on after an interruption. The
+    options for reading are about the speech or, in a run without speech, about the gaze.
 
     Args:
         images: A folder. A case is a file's name without its ending. Leave it out to add no images.

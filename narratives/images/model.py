@@ -1,6 +1,7 @@
 """The patches of an image, as a pretrained vision model describes them. It runs on this machine."""
 
 import inspect
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from narratives.messages import tell
 
 RECOMMENDED = "facebook/dinov2-small"
 _AREA = 224 * 224  # pixels; the size at which most such models were trained
+_ON_THE_HUB = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _STRIDE = 32  # of a convolutional network
 _IMAGENET = {"image_mean": (0.485, 0.456, 0.406), "image_std": (0.229, 0.224, 0.225)}
 
@@ -79,7 +81,7 @@ def load_model(name: str) -> tuple[VisionModel, np.ndarray]:
         try:
             model = _load(name, local_files_only=True)
         except OSError:
-            if Path(name).is_absolute() or Path(name).exists():
+            if not _ON_THE_HUB.fullmatch(name) or Path(name).exists():
                 raise
             tell(f"Downloading {name}. No image leaves this machine.")
             model = _load(name, local_files_only=False)
@@ -90,7 +92,7 @@ def load_model(name: str) -> tuple[VisionModel, np.ndarray]:
             f"Check the name and the connection. {advice}",
         ) from error
     except Exception as error:  # Each kind of model has its own ways to fail.
-        reason = str(error).strip().partition("\n")[0]
+        reason = str(error).strip().partition("\n")[0].partition(". ")[0]
         raise OptionError("features", f"{name} cannot be loaded ({reason}). {advice}") from error
     try:
         return model, model.fingerprint()

@@ -107,4 +107,5 @@ def users_spots(gaze: Gaze, name: str, size: tuple[int, int], degrees: float) ->
         message = f"The fixations are on {names[0]}, and are taken to be on {name}."
         warnings.warn(message, InputWarning, stacklevel=2)
     placed = on_images(fixations.assign(case=name), {name: size}, gaze.pixels_per_degree, degrees)
+    tell(f"Fixations used on {name}: {len(placed):,}.")
     return spots_of(placed, size)

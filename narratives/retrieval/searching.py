@@ -20,7 +20,7 @@ from narratives.retrieval.scoring import score_classes, score_rankings
 from narratives.retrieval.store import SIFT
 
 KS = (1, 5, 10)
-_MOST_TERMS = 12
+_MOST_TERMS, _DIGITS = 12, 6
 _COLUMNS = ["query", "rank", "case", "score"]
 
 
@@ -65,12 +65,12 @@ def search_one(index: ImageIndex, query: Query, top: int, exclude_same: str | No
         regions = {case: boxes for case, boxes in found.items() if boxes}
         pixels = {case: np.multiply(b[1], index.sizes[case] * 2) for case, b in regions.items()}
         bounds = pd.DataFrame(list(pixels.values()), list(pixels), Box._fields, float)
-        results = results.assign(looks=ranking.looks[order])
+        results = results.assign(looks=ranking.looks[order].round(_DIGITS))
         results = results.join(bounds.round().astype("Int64").reindex(found), on="case")
     if query.words is not None and ranking.words is not None and index.word_space is not None:
         shared = (index.word_space.shared(query.words.vector, case) for case in results["case"])
         terms = ["; ".join(one[:_MOST_TERMS]) for one in shared]
-        results = results.assign(words=ranking.words[order], terms=terms)
+        results = results.assign(words=ranking.words[order].round(_DIGITS), terms=terms)
     every = [*_COLUMNS, "looks", "words", *Box._fields, "terms"]
     return SearchTables(results.reindex(columns=every), regions=regions)
 
@@ -118,7 +118,7 @@ def search_all(
 
 def _rows(index: ImageIndex, query: Query, ranking: Ranking, order: np.ndarray) -> pd.DataFrame:
     cases = pd.Series([index.cases[place] for place in order], dtype=str)
-    values = query.name, np.arange(1, len(order) + 1), cases, ranking.score[order]
+    values = query.name, np.arange(1, len(order) + 1), cases, ranking.score[order].round(_DIGITS)
     return pd.DataFrame(dict(zip(_COLUMNS, values, strict=True)))
 
 

@@ -12,7 +12,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -94,7 +94,7 @@ def remove_unused(folder: Path, record: Record) -> None:
 def locked(folder: Path) -> Iterator[None]:
     """Make the folder, wait for another run on it, and remove what a killed one left."""
     with writing_explained(folder):
-        if folder.exists() and not folder.is_dir():
+        if (existed := folder.exists()) and not folder.is_dir():
             raise StorageError(folder, "is a file. Give a folder.")
         (folder / INDEX_DATA).mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / LOCK)
@@ -114,6 +114,12 @@ def locked(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+        if not existed and not (folder / RECORD).exists():  # The input was refused.
+            with suppress(OSError, StorageError):
+                remove_unused(folder, Record(SIFT))
+                (folder / INDEX_DATA).rmdir()
+                (folder / LOCK).unlink(missing_ok=True)
+                folder.rmdir()
 
 
 def key_of(content: bytes) -> str:

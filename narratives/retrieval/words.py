@@ -66,7 +66,9 @@ class WordSpace:
 
     def scores(self, words: Words) -> np.ndarray:
         """For each case; NaN for one without speech."""
-        return np.where(self.spoken_of, self.vectors.to_numpy() @ words.vector, np.nan)
+        return np.where(self.spoken_of, self.vectors.to_numpy() @ words.vector, np.nan).astype(
+            float
+        )
 
     def shared(self, vector: np.ndarray, case: str) -> list[str]:
         """The terms that a case has in common with a vector, the weightiest first."""

@@ -25,6 +25,8 @@ from narratives.retrieval.terms import experts_terms
 from narratives.storage.files import File
 from narratives.study.inputs import Source, prepare_terms, read_source
 
+_ALSO_FOR_GAZE = ("case_column", "name_pattern", "sheet", "encoding", "decimal", "missing")
+
 
 @with_keywords
 def index(
@@ -44,8 +46,8 @@ def index(
     """Make an index of images for `search`, or add to the one in `out`.
 
     Only new and changed images are described, and a run that was stopped goes on where it was.
-    Here `labels` has a row for each image, and may be a DataFrame. The other options for reading,
-    and those for tokens, are about `speech`.
+    Here `labels` has a row for each image, and may be a DataFrame. The other options for reading
+    are about `speech` or, in a run without that, about `gaze`.
 
     Args:
         images: A folder. A case is a file's name without its ending. None adds no images.
@@ -77,6 +79,8 @@ def index(
     gazing = gaze_options(
         gaze, pixels_per_degree=pixels_per_degree, screen=screen, image_at=image_at
     )
+    if speech is None:
+        gazing = replace(gazing, **{name: getattr(reading, name) for name in _ALSO_FOR_GAZE})
     if speech is None and tokenizing != TokenOptions():
         raise OptionError("speech", "is missing, and the options for tokens are about it.")
     if not files and not (folder / RECORD).exists():

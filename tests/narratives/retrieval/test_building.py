@@ -45,7 +45,8 @@ def test_only_new_and_changed_images_are_described(photos, folder, tmp_path, des
 
 
 def test_gaze_speech_and_labels_are_added_without_the_images(folder, looked, described):
-    index(None, folder, gaze=pd.concat([looked("a1.png", 10), looked("a1", 20, observer="o2")]))
+    gaze = pd.concat([looked("a1.png", 10), looked("a1", 20, observer="o2")])
+    index(None, folder, gaze=gaze.rename(columns={"image": "slide"}), case_column="slide")
     speech = pd.DataFrame({"image": ["b3", "a1"], "speaker": "dr1", "text": ["Ulcer.", "Crust."]})
     speech["id"] = ["n1", "n2"]
     labels = pd.DataFrame({"file": ["A1.PNG", "photos/b3.png"], "patient": ["5", "x9"]})
@@ -89,6 +90,12 @@ def test_a_first_run_that_was_stopped_is_no_index_yet(photos, tmp_path, monkeypa
     with pytest.raises(StorageError, match="not finished"):
         search(tmp_path, all=True)
     assert len(index(photos, tmp_path).cases) == len(described) == 6
+
+
+def test_a_refused_first_run_leaves_no_folder(photos, tmp_path):
+    with pytest.raises(InputError, match="no file"):
+        index(photos, tmp_path / "index", labels=tmp_path / "missing.csv")
+    assert not list(tmp_path.iterdir())
 
 
 def test_an_index_inside_the_images_does_not_index_its_thumbnails(photos, tmp_path):

@@ -10,7 +10,7 @@ def rankings(points, groups):
 
 
 def study(rng, size, apart):
-    classes = rng.permutation(size) % 3
+    classes = rng.choice(3, size, p=[0.5, 0.3, 0.2])  # Another collection has another mix, too.
     return rng.normal(size=(size, 3)) + apart * np.eye(3)[classes], classes
 
 

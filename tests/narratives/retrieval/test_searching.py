@@ -76,7 +76,7 @@ def test_looks_and_words_are_combined(built, photos):
     assert (results["case"][0], results["terms"][0]) == ("b2", "cheek")
     scores = [np.log1p(results["looks"]), results["words"]]
     expected = sum(((one - one.mean()) / one.std(ddof=0)).fillna(0) for one in scores) / 2
-    assert np.allclose(results["score"], expected)
+    assert np.allclose(results["score"], expected, atol=1e-4)
     assert results.loc[results["words"].isna(), "case"].tolist() == ["b3"]
     with pytest.warns(InputWarning, match="Only the image"):
         assert found(built, image=both, text="qwerty") == found(built, image=both)
