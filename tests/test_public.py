@@ -15,6 +15,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 _PARTS = "study options errors readers tokens classify topics agreement simulation cli"
 MODULES = ["ihmm", "ihmm.errors", "narratives", *(f"narratives.{part}" for part in _PARTS.split())]
+SLOW_DEMOS = (".demo_command", ".multimodal_command")  # Each takes a minute.
 WITH_EXAMPLES = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     for package in ("ihmm", "narratives")
@@ -72,5 +73,5 @@ def test_the_examples_in_the_docstrings_hold(name, tmp_path, monkeypatch):
     public = {thing.__name__: thing for thing in offered(*MODULES).values()}
     given = {"np": np, "pd": pd, "Path": Path, **public}
     results = doctest.testmod(import_module(name), globs=given)
-    assert results.attempted or name == "narratives.study.demo_command"  # It takes a minute.
+    assert results.attempted or name.endswith(SLOW_DEMOS)
     assert not results.failed

@@ -12,17 +12,25 @@ from narratives.options import FitOptions
 
 
 def demo(
-    *, out: Path = Path("results/demo"), figures: Format = None, fitting: Fitting = FitOptions()
+    *,
+    out: Path = Path("results/demo"),
+    multimodal: bool = False,
+    figures: Format = None,
+    fitting: Fitting = FitOptions(),
 ) -> None:
     """Simulate a study of 16 physicians and 48 images, and analyse it.
 
     Args:
         out: The folder for the simulated transcripts and the results.
+        multimodal: Simulate a smaller study that has images and gaze too.
         figures: Also write each figure as a file of this kind.
     """
     import pandas as pd
 
     note("Simulating a study, then analysing it as if it were your own file.")
+    if multimodal:
+        _multimodal(out, figures, fitting or FitOptions())
+        return
     fitted = study.demo(out, figures=figures, fitting=fitting)
     say("This study is simulated: no physician said any of it. What was planted in it is that")
     say("correct narratives more often go from findings to the primary lesion.\n")
@@ -33,3 +41,15 @@ def demo(
     say("\nPredicting from a narrative whether it is correct:")
     show_scores(pd.read_csv(out / "classify" / "scores.csv"))
     note(f"Open {out / 'report.html'} and {out / 'classify' / 'report.html'}.")
+
+
+def _multimodal(out: Path, figures: Format, fitting: FitOptions) -> None:
+    found = study.demo_multimodal(out, figures=figures, fitting=fitting)
+    say("This study is simulated: the images are drawn, and nobody looked at them or spoke.")
+    say("Planted in it are four regions an image, two styles of looking, a difference between")
+    say(
+        "correct and wrong viewings, and eyes that lead the voice by 1.2 seconds. What was found:\n"
+    )
+    say("\n".join([*found.summary, *(each.answer for each in found.comparisons.values())]))
+    note(f"Open {out / 'gaze' / 'report.html'} and {out / 'speech' / 'report.html'}.")
+    note(f"The files are in {out / 'simulated'}, and {out / 'index'} is for `narratives search`.")

@@ -16,6 +16,7 @@ def gaze(
     images: Path | None = None,
     areas: Path | None = None,
     score: Path | None = None,
+    speech: Path | None = None,
     labels: Path | None = None,
     figures: Format = None,
     seed: int = 0,
@@ -30,6 +31,7 @@ def gaze(
         images: A folder of the images, each named after its case.
         areas: A table of your own rectangles or polygons, to use as the regions.
         score: Other observers' gaze on these images, to score the models on.
+        speech: The folder of a fit of timed transcripts, to set beside the gaze.
         labels: A table of labels, by observer, case or both.
         figures: Also save each image's figures as files.
         seed: The same seed gives the same result.
@@ -42,6 +44,7 @@ def gaze(
         images=images,
         areas=areas,
         score=score,
+        speech=speech,
         labels=labels,
         figures=figures,
         seed=seed,

@@ -45,6 +45,10 @@ def draw_shared(
         drawn["styles"] = matrices({f"Style {k + 1}": styles == k + 1 for k in range(styles.max())})
     for stem, comparison in comparisons.items():
         drawn[f"compare-{stem}"] = Plots(sequences).comparison(comparison, patterns=list(names))
+    if found.speech.get("curve") is not None:
+        drawn["lead"] = GazePlots(found).lead()
+    if found.speech:
+        drawn["timeline"] = GazePlots(found).timeline()
     return drawn
 
 

@@ -16,6 +16,7 @@ from .gaze_command import gaze as gaze
 from .index_command import ImageIndex as ImageIndex
 from .index_command import index as index
 from .match_command import match as match
+from .multimodal_command import demo_multimodal as demo_multimodal
 from .predict_command import predict as predict
 from .search_command import Search as Search
 from .search_command import search as search

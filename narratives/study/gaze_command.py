@@ -12,12 +12,15 @@ from narratives.options.checks import check_whole
 from narratives.options.keywords import with_keywords
 from narratives.plots.style import check_format
 from narratives.remarks import remarks
+from narratives.results.study import Study
 from narratives.results.viewing import Viewing
 from narratives.results.viewing_folder import FILES, gaze_folder
 from narratives.storage.files import File
 from narratives.tables.opening import Source
 from narratives.viewing.analysis import analyse
 from narratives.viewing.scenes import load_pictures, pictures_of
+from narratives.viewing.speech.alignment import align
+from narratives.viewing.speech.mentions import mentions_of
 
 
 @with_keywords
@@ -28,6 +31,7 @@ def gaze(
     images: File | None = None,
     areas: Source | None = None,
     score: Source | None = None,
+    speech: File | Study | None = None,
     labels: Source | None = None,
     figures: str | None = None,
     seed: int = 0,
@@ -43,6 +47,7 @@ def gaze(
         images: A folder of the images, each named after its case.
         areas: A table of your own rectangles or polygons, to use as the regions.
         score: Other observers' gaze on these images, to score the models on.
+        speech: A fit of timed transcripts, or its folder, to set beside the gaze.
         labels: A table of labels, by observer, case or both.
         figures: Also save each image's figures in `out`, as "pdf", "svg" or "png".
         seed: The same seed gives the same result.
@@ -70,12 +75,18 @@ def gaze(
         raise OptionError("figures", f"needs {option('out')}, the folder to save them in.")
     with remarks() as said:
         pictures, sizes = load_pictures({} if images is None else list_images(images))
+        if not isinstance(speech, Study | None):
+            speech = Study.load(speech)
         looks = read_gaze(source, gazing, sizes, labels)
         if images is not None:
             looks, pictures = pictures_of(looks, pictures, sizes)
         shapes = [] if areas is None else read_areas(areas, list(looks.trials["case"].unique()))
         other = None if score is None else read_gaze(score, gazing, sizes)
+        mentions = None if speech is None else mentions_of(speech, looks)
         tables = analyse(looks, shapes, other, seed, jobs, progress)
+        if mentions is not None:
+            own = None if tables.basis == "areas" else tables.regions
+            tables.speech = align(tables.fixations, own, mentions, seed)
     found = Viewing(**vars(replace(tables, pictures=pictures, warnings=said)))
     if out is not None:
         found.save(out, figures=figures)

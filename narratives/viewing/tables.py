@@ -35,7 +35,8 @@ class ViewingTables:
         pictures: Small JPEG copies of the images, by case.
         settings: The seed, what was assumed, and the software.
         warnings: What was said about the input.
-        speech: What joins the gaze to transcripts, by name; empty without them.
+        speech: What joins the gaze to transcripts; empty without them. `alignment` is the table,
+            and `lead` is in seconds, between `low` and `high`, or None if `p` is above .05.
     """
 
     fixations: pd.DataFrame
@@ -58,7 +59,7 @@ class ViewingTables:
     @property
     def summary(self) -> list[str]:
         """The regions, how far to trust them, and the styles, in plain sentences."""
-        return [*self._about_regions(), *self.style_summary]
+        return [*self._about_regions(), *self.style_summary, *self.speech.get("summary", [])]
 
     @property
     def codes(self) -> pd.Series:
