@@ -55,6 +55,7 @@ nav:
       - how-to/concepts.md
       - how-to/fit.md
       - how-to/codes.md
+      - how-to/coding.md
       - how-to/report.md
       - how-to/compare.md
       - how-to/classify.md
@@ -84,6 +85,7 @@ nav:
       - Stability: methods/stability.md
       - Patterns: methods/patterns.md
       - Stability: methods/stability.md
+      - Inferred codes: methods/coding.md
       - Comparisons: methods/compare.md
       - Classification: methods/classify.md
       - Topics and agreement: methods/topics.md
@@ -94,6 +96,7 @@ nav:
       - Utterances: measurements/utterances.md
       - The infinite HMM: measurements/model.md
       - Patterns: measurements/patterns.md
+      - Inferred codes: measurements/coding.md
       - Comparisons: measurements/compare.md
       - Classification: measurements/classify.md
       - Topics: measurements/topics.md

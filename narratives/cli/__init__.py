@@ -14,6 +14,7 @@ from narratives import __version__
 from narratives.cli.agreement import agreement
 from narratives.cli.classify import classify, predict
 from narratives.cli.codebook import codebook
+from narratives.cli.coders import coders, sample
 from narratives.cli.compare import compare, match
 from narratives.cli.concepts import concepts
 from narratives.cli.demo import demo
@@ -34,6 +35,8 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     demo,
     fit,
     codebook,
+    coders,
+    sample,
     compare,
     match,
     classify,

@@ -10,7 +10,7 @@ from narratives.coding.layout import Layout
 from narratives.messages import some
 
 _LISTED, _ENOUGH_NARRATIVES, _RARE = 10, 10, 3
-_WEAK, _POOR = 0.7, 0.4  # kappas: of the whole coding, and of one code
+_WEAK, _POOR, _WIDE = 0.7, 0.4, 0.3  # kappas: of the whole coding, of one code, of an interval
 
 
 def next_to_code(layout: Layout, probabilities: np.ndarray, names: list[str]) -> pd.DataFrame:
@@ -57,8 +57,14 @@ def cautions(
             "Shares and transitions that count them are blurred, and real differences look "
             "smaller. Code more narratives, or merge codes that are hard to tell apart."
         )
-    if (n_coded := np.sum(layout.n_given > 0)) < _ENOUGH_NARRATIVES:
-        yield f"Only {n_coded} narratives have codes, so the expected kappa is rough."
+    n_coded = np.sum(layout.n_given > 0)
+    if np.sum(~given) >= 30 and (
+        n_coded < _ENOUGH_NARRATIVES or overall["high"] - overall["low"] > _WIDE
+    ):
+        yield (
+            f"With {given.sum():,} coded rows in {n_coded} narratives, the expected kappa is rough "
+            f"({overall['low']:.2f} to {overall['high']:.2f}), and so are the probabilities."
+        )
     pairs = np.unique(np.c_[layout.codes, layout.owners][given], axis=0)
     rare = np.bincount(pairs[:, 0], minlength=len(each)) < _RARE
     if rare.any():
@@ -82,6 +88,13 @@ def cautions(
         yield (
             f"The uncoded rows are unlike the coded ones: the model is {sure.mean():.0%} sure of "
             f"them, against {usual.mean():.0%}. Code some of them before you compare groups."
+        )
+    sizes = np.array([len(text) for text in layout.texts]) + 1.0
+    bare = layout.n_given[layout.owners] == 0
+    if bare.sum() >= 30 and not 0.5 < (ratio := sizes[bare].mean() / sizes[given].mean()) < 2:
+        yield (
+            f"The rows of the uncoded narratives are {ratio:.1f} times as long as the coded ones. "
+            "If they were cut by another rule, their transitions differ for that reason alone."
         )
     if len(sure) >= 30 and abs(layout.places[given].mean() - layout.places[~given].mean()) > 0.25:
         yield (

@@ -9,7 +9,10 @@ kappa in full, and is halved where it would raise it: a model is as sure of word
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
+from scipy import stats
 
+from narratives.agreement.coders import kappas_of
+from narratives.coding.folds import Folds
 from narratives.coding.layout import Layout
 
 _RESAMPLES = 1000
@@ -17,6 +20,7 @@ _RESAMPLES = 1000
 
 def expected_kappas(
     layout: Layout,
+    folds: Folds,
     held_out: np.ndarray,
     probabilities: np.ndarray,
     names: list[str],
@@ -24,7 +28,8 @@ def expected_kappas(
 ) -> pd.DataFrame:
     """`code, kappa, low, high, held_out, n_given`, with the row "all" first."""
     given, k = layout.given, len(names)
-    owners = np.unique(layout.owners[given], return_inverse=True)[1]
+    units = folds.of if folds.together else np.arange(len(layout.ids))
+    owners = np.unique(units[layout.owners[given]], return_inverse=True)[1]
     n = owners.max() + 1
     chosen = np.eye(k)[held_out[given].argmax(axis=1)]
     tallies = np.zeros((2, n, 3, k))
@@ -38,11 +43,26 @@ def expected_kappas(
     foretold = _kappas(_tallies(inferred, np.eye(k)[inferred.argmax(axis=1)]).sum(axis=0))
     shift = np.nan_to_num(foretold - believed)
     kappas = np.clip(observed + np.where(shift > 0, shift / 2, shift), -1, 1)
-    spread = pd.DataFrame(kappas[1:]).quantile([0.025, 0.975]).to_numpy()
+    spread = _interval(kappas, n, np.sum(~given) / given.sum(), given.sum())
     counts = np.bincount(layout.codes[given], minlength=k)
     columns = {"kappa": kappas[0], "low": spread[0], "high": spread[1], "held_out": observed[0]}
     table = pd.DataFrame({"code": ["all", *names], **columns, "n_given": [counts.sum(), *counts]})
     return table.round(4)
+
+
+def _interval(kappas: np.ndarray, n_units: int, inferred: float, n_rows: int) -> np.ndarray:
+    """Where the real kappa should lie, as (low or high, code), from the estimate and its resamples.
+
+    Errors come in runs, and a few narratives often lack the worst ones. So the interval is
+    Student's on the log of the disagreement, which reaches further down than up. The inferred rows
+    are a sample too: `inferred` is their number for each given row.
+    """
+    slack = 2 / n_rows  # With no error seen, there may still be some.
+    logs = np.log(1 - kappas + slack)
+    variance = pd.DataFrame(logs[1:]).var().to_numpy() * n_units / (n_units - 1)
+    variance = np.maximum(variance, slack / 2 / np.exp(logs[0])) * (1 + 1 / inferred)
+    reach = np.minimum(stats.t.ppf(0.975, n_units - 1) * np.sqrt(variance), 50)
+    return np.clip(1 + slack - np.exp(logs[0] + [reach, -reach]), -1, 1)
 
 
 def _tallies(truth: np.ndarray, chosen: np.ndarray) -> np.ndarray:
@@ -52,9 +72,4 @@ def _tallies(truth: np.ndarray, chosen: np.ndarray) -> np.ndarray:
 
 def _kappas(tallies: np.ndarray) -> np.ndarray:
     """From sums of `_tallies`, the overall kappa and then each code's against all the others."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        shares = tallies / tallies[..., 2:, :].sum(axis=-1, keepdims=True)
-        both, first, second = np.moveaxis(shares, -2, 0)
-        beyond, room = both - first * second, (first + second) / 2 - first * second
-        overall = beyond.sum(axis=-1, keepdims=True) / room.sum(axis=-1, keepdims=True)
-        return np.concatenate([overall, beyond / room], axis=-1)
+    return kappas_of(*np.moveaxis(tallies, -2, 0))

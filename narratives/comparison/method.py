@@ -46,3 +46,4 @@ class Method:
     unstable: list[int] = field(default_factory=list)  # patterns
     converged: bool = True
     trimmed: bool = False  # whether a difference also had to show in the trimmed narratives
+    inferred: str = ""  # how inferred codes were treated, if there are any, as a sentence

@@ -179,6 +179,7 @@ class Comparison:
             "groups": groups,
             "numbers": None if numbers is None else numbers.tolist(),
             "trimmed": method.pop("trimmed"),
+            "inferred": method.pop("inferred"),
             "method": method,
             "examples": to_columns(self.examples[more]),
             "all_examples": to_columns(self.examples),
@@ -203,7 +204,8 @@ class Comparison:
             examples = examples.assign(group_name=examples["group"].map(sides))
         trimmed = record.get("trimmed", is_uneven(method["mean_lengths"]))
         further = {name: from_columns(record[name]) for name in _FURTHER if name in record}
-        return cls(groups, table, examples, Method(**method, trimmed=trimmed), **further)
+        tested = Method(**method, trimmed=trimmed, inferred=record.get("inferred", ""))
+        return cls(groups, table, examples, tested, **further)
 
 
 def _significant(table: pd.DataFrame) -> pd.DataFrame:

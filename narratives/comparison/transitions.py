@@ -7,6 +7,7 @@ import pandas as pd
 
 from narratives.comparison.battery import Tests, compare_sequences
 from narratives.comparison.examples import example_table
+from narratives.comparison.inferred import Basis, basis_of
 from narratives.comparison.method import Method, Request
 from narratives.comparison.outcome import Comparison
 from narratives.comparison.pairs import MOST_PAIRED, pair_table
@@ -34,14 +35,15 @@ def compare_groups(results: Results, request: Request) -> Comparison:
         as_groups=request.as_groups,
     )
     rng = np.random.default_rng(request.seed)
-    tested, moving = results.tested, _moving(results.tested, groups)
-    tests, tables = _test(tested, moving, request.permutations, rng)
+    basis = basis_of(results, groups)
+    moving = _moving(basis.results, groups)
+    tests, tables = _test(basis, moving, request.permutations, rng)
 
     def of_pair(low: int, high: int) -> Tables:
         levels = moving.levels[moving.levels.isin([low, high])] == high
         names = moving.names[low], moving.names[high]
         pair = replace(moving, levels=levels.astype(np.int64), names=names)
-        return _test(tested, pair, request.permutations, rng, brief=True)[1]
+        return _test(basis, pair, request.permutations, rng, brief=True)[1]
 
     by, n_groups = groups.column, len(groups.names)
     table = tables.transitions().assign(rests_on=_rests_on(results.move_spreads, by))
@@ -51,7 +53,7 @@ def compare_groups(results: Results, request: Request) -> Comparison:
         groups,
         table,
         example_table(results, groups, table),
-        _method(results, groups, moving, tests, request),
+        replace(_method(results, groups, moving, tests, request), inferred=basis.said),
         tables.overall(),
         strongest_first(tables.use().assign(rests_on=_rests_on(results.pattern_spreads, by))),
         strongest_first(tables.motifs()),
@@ -80,13 +82,13 @@ def _moving(results: Results, groups: Groups) -> Groups:
 
 
 def _test(
-    results: Results,
+    basis: Basis,
     groups: Groups,
     n_permutations: int,
     rng: np.random.Generator,
     brief: bool = False,
 ) -> tuple[Tests, Tables]:
-    narratives = results.corpus.narratives
+    results, narratives = basis.results, basis.results.corpus.narratives
     kept = narratives.index.isin(groups.levels.index)
     whole = Sequences(
         results.assignment.draws, results.lengths, len(results.names), results.follows
@@ -98,8 +100,17 @@ def _test(
         for name in ("case", "speaker")
     )
     levels, trend = groups.tested.to_numpy(), groups.numbers is not None
+    extra = None if basis.inferred is None else basis.inferred[narratives.index[kept]].to_numpy()
     tests = compare_sequences(
-        sequences, levels, cases, speakers, n_permutations, rng, trend=trend, brief=brief
+        sequences,
+        levels,
+        cases,
+        speakers,
+        n_permutations,
+        rng,
+        trend=trend,
+        extra=extra,
+        brief=brief,
     )
     return tests, Tables(tests, sequences, groups)
 

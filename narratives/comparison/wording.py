@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from narratives.comparison.evidence import LEVEL, POWER
+from narratives.comparison.inferred import GIVEN_ONLY, WORDING
 from narratives.comparison.pairs import MOST_PAIRED
 from narratives.comparison.surplus import FEWEST
 from narratives.messages import option, some
@@ -22,7 +23,8 @@ def sentences(comparison: "Comparison") -> dict[str, str]:
     said = dict.fromkeys(_SUBJECTS, "") | {"groups": _groups(comparison)}
     if obstacle := comparison.method.obstacle:
         return said | {"transitions": f"Nothing was tested: {obstacle}."}
-    said |= {"test": _test(comparison), "transitions": _transitions(comparison)}
+    test = f"{_test(comparison)} {comparison.method.inferred}".strip()
+    said |= {"test": test, "transitions": _transitions(comparison)}
     if comparison.overall.empty:
         return said
     return said | {
@@ -48,6 +50,8 @@ def cautions(comparison: "Comparison") -> list[str]:
             "its habits can pass for a difference: fit again with "
             f"{' and '.join(option(role + '_column') for role in method.unknown)}."
         )
+    if found and method.inferred and method.inferred != GIVEN_ONLY:
+        said.append(WORDING)
     if found and not method.converged:
         said.append("The fit is not known to have converged, so another may find other patterns.")
     if ends["from"].duplicated().any():

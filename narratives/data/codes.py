@@ -11,6 +11,7 @@ class CodeColumn(NamedTuple):
 
     name: str
     wide: bool = False
+    infer: bool = True  # whether text without a code is wanted
 
 
 def code_key(code: str) -> str:

@@ -52,7 +52,8 @@ def segment_frame(length: int, **columns: Any) -> pd.DataFrame:
 
 def one_narrative(name: str, speech: Iterable[Speech]) -> Corpus:
     """The corpus of a file that holds a single narrative."""
-    said = [part._replace(text=part.text.strip()) for part in speech if part.text.strip()]
+    said = [part._replace(text=part.text.strip()) for part in speech]
+    said = [part for part in said if part.text or part.unit]
     columns = {field: [getattr(part, field) for part in said] for field in Speech._fields}
     speakers = {part.speaker for part in said} - {""}
     speaker = speakers.pop() if len(speakers) == 1 else ""

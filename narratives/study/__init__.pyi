@@ -3,6 +3,8 @@ from .agreement_command import agreement as agreement
 from .classify_command import Classification as Classification
 from .classify_command import classify as classify
 from .codebook_command import codebook as codebook
+from .coders_command import coders as coders
+from .coders_command import sample as sample
 from .compare_command import Comparison as Comparison
 from .compare_command import compare as compare
 from .concepts_command import concepts as concepts

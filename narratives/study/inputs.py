@@ -67,7 +67,8 @@ def tokenizer_of_codes(coding: CodeOptions, tokenizing: TokenOptions | None) -> 
     tokenizing = tokenizing or TokenOptions()
     note_unused(replace(tokenizing, pasted=TokenOptions.pasted), "Each row is taken as it stands")
     kind = Rows if coding.token_column is None else Cells
-    return Tokenizer._of_kind(kind(CodeColumn(name, coding.wide)), tokenizing.pasted)
+    column = CodeColumn(name, coding.wide, kind is Rows and coding.uncoded == "infer")
+    return Tokenizer._of_kind(kind(column), tokenizing.pasted)
 
 
 def note_unused(options: Any, reason: str, *used: str) -> None:

@@ -15,7 +15,7 @@ from narratives.messages import option
 
 MAX_BYTES = 500_000_000
 TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".sav", ".zsav", ".dta")
-SUFFIXES = (*TABLES, ".textgrid", ".txt", ".docx", ".vtt", ".srt", ".cha", ".eaf", ".json")
+SUFFIXES = (*TABLES, ".textgrid", ".txt", ".docx", ".vtt", ".srt", ".cha", ".eaf", ".json", ".qdpx")
 # Beside NULs: UTF-16 or UTF-32 with no byte order mark, or the control codes of a binary file.
 _NOT_TEXT = re.compile(r"(?:[^\0]\0{1,3}){4}|[\x01-\x08]")
 _HOLE = re.compile(r"\w\0+\w|\0{512}")  # Other NULs pad a field or the file.

@@ -12,6 +12,7 @@ from narratives.readers.formats import (
     elan,
     elan_export,
     plain,
+    qdpx,
     subtitles,
     textgrid,
     whisper,
@@ -35,6 +36,7 @@ READERS: dict[str, Callable[[Path, Context], Content]] = {
     **dict.fromkeys(TABLES, lambda path, context: read_sheet(path, context, context.options.sheet)),
     ".vtt": subtitles.read,
     ".srt": subtitles.read,
+    ".qdpx": qdpx.read,
     ".docx": docx.read,
     ".txt": plain.read,
 }

@@ -1,6 +1,5 @@
 """Speech and its codes on tiers, as Praat and ELAN keep them."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,13 +8,13 @@ from narratives.data.segments import Speech, are_tokens
 from narratives.errors import InputError
 from narratives.messages import option
 from narratives.readers.formats.tiers.choosing import code_tiers, codes_of, speech_tiers
-from narratives.readers.formats.tiers.tier import Span, Tier
+from narratives.readers.formats.tiers.steps import read_steps
+from narratives.readers.formats.tiers.tier import SILENCE, Span, Tier
 from narratives.tables.context import Context
 
 __all__ = ["Span", "Tier", "read_tiers"]
 
 MAX_TIERS = 300
-_SILENCE = re.compile(r"sil|sp|spn|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\W+", re.IGNORECASE)
 
 
 def read_tiers(tiers: list[Tier], source: str, context: Context, elan: bool) -> list[Speech]:
@@ -28,6 +27,8 @@ def read_tiers(tiers: list[Tier], source: str, context: Context, elan: bool) -> 
             f"{source} has {len(tiers):,} tiers, and the limit is {MAX_TIERS}. Export only those "
             "that you need. If it is a table, give it a header, such as id, start, end, text."
         )
+    if context.codes:
+        return read_steps(tiers, source, context, elan)
     codes = code_tiers(tiers, source, context, elan)
     chosen = speech_tiers(tiers, codes, source, context, elan)
     rest = [
@@ -50,10 +51,10 @@ def read_tiers(tiers: list[Tier], source: str, context: Context, elan: bool) -> 
 
 def _interruptions(tier: Tier, others: Sequence[Tier]) -> set[int]:
     """The places of the words after which somebody else speaks before the next."""
-    words = [(n, span) for n, span in enumerate(tier.spans) if not _SILENCE.fullmatch(span[2])]
+    words = [(n, span) for n, span in enumerate(tier.spans) if not SILENCE.fullmatch(span[2])]
     middles = []
     for other in others:
-        spans = [span for span in other.spans if not _SILENCE.fullmatch(span[2])]
+        spans = [span for span in other.spans if not SILENCE.fullmatch(span[2])]
         # A tier that covers most of these words is another view of them, not another speaker.
         if 2 * sum(_covers(spans, (start + end) / 2) for _, (start, end, _) in words) <= len(words):
             middles += [(start + end) / 2 for start, end, _ in spans]

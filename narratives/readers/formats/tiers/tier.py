@@ -9,6 +9,7 @@ from narratives.tables.columns import NAMES, plain
 
 Span = tuple[float, float, str]
 
+SILENCE = re.compile(r"sil|sp|spn|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\W+", re.IGNORECASE)
 _KINDS = {
     "words": ("word", "token"),
     "speech": (*NAMES["text"], "ortho", "orthography", "speech", "tx", "utt"),
