@@ -8,7 +8,6 @@ index as it was, and the next run finds the images that were described already.
 import hashlib
 import io
 import re
-import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -18,19 +17,18 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from filelock import FileLock, Timeout
 
-from narratives.errors import DamagedFileError, Notice, StorageError
+from narratives.errors import DamagedFileError, StorageError
 from narratives.images.files import INDEX_DATA
 from narratives.storage.columns import from_columns, to_columns
+from narratives.storage.contents import read_contents
 from narratives.storage.files import write_whole, writing_explained
-from narratives.storage.folder import LOCK
+from narratives.storage.folder import LOCK, ResultsFolder
 from narratives.storage.records import reading_record, write_record
 
 RECORD, SIFT = "index.json", "sift"
 _KEY = re.compile(r"[0-9a-f]{24}")
 _OURS = re.compile(rf"{_KEY.pattern}\.(npz|jpg|json)")
-_HALF_WRITTEN = f".{'[0-9a-f]' * 12}.partial.*"
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,26 +92,16 @@ def remove_unused(folder: Path, record: Record) -> None:
 def locked(folder: Path) -> Iterator[None]:
     """Make the folder, wait for another run on it, and remove what a killed one left."""
     with writing_explained(folder):
-        if (existed := folder.exists()) and not folder.is_dir():
-            raise StorageError(folder, "is a file. Give a folder.")
-        (folder / INDEX_DATA).mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / LOCK)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            message = f"Waiting for another command that is writing to {folder}."
-            warnings.warn(message, Notice, stacklevel=3)
-            lock.acquire()
+        existed = folder.exists()
     try:
-        with writing_explained(folder):
-            for partial in (
-                *folder.glob(_HALF_WRITTEN),
-                *(folder / INDEX_DATA).glob(_HALF_WRITTEN),
-            ):
-                partial.unlink()
-        yield
+        # An index is no folder of results, but may share one with them, and so shares its lock.
+        with ResultsFolder(folder, read_contents(folder).command).locked():
+            with writing_explained(folder):
+                (folder / INDEX_DATA).mkdir(exist_ok=True)
+                for partial in (folder / INDEX_DATA).glob(".*.partial.*"):
+                    partial.unlink()
+            yield
     finally:
-        lock.release()
         if not existed and not (folder / RECORD).exists():  # The input was refused.
             with suppress(OSError, StorageError):
                 remove_unused(folder, Record(SIFT))
