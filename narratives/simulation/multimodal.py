@@ -2,8 +2,8 @@
 
 An observer goes from one part of the image to another, and remarks on each. The eyes get there a
 fixed time before the remark's first term. Steady observers stay on the part that they speak of, and
-roving ones keep glancing at the others. Correct viewings more often go from the changed surface to
-the lesion, and glance away less.
+roving ones keep glancing at the others. Correct viewings tend to go round the parts in one
+order and wrong ones in the reverse, and wrong ones glance away a little more.
 """
 
 from dataclasses import dataclass
@@ -17,18 +17,24 @@ from PIL import Image
 
 from narratives.data.provenance import SIMULATED, SOURCE
 from narratives.options.checks import check_whole
-from narratives.simulation import phrases, skin
+from narratives.simulation import skin
 from narratives.storage.files import File
 from narratives.storage.spreadsheets import write_csv
 
 PIXELS_PER_DEGREE = 20.0
-LESION, SURFACE, SATELLITES, SKIN = range(4)
+_LESION = skin.PARTS.index("lesion")
 _SPREAD = 0.75 * PIXELS_PER_DEGREE  # of the fixations about a part
 _GLANCES = {"steady": 0.03, "roving": 0.4}  # the chance that a fixation is on another part
 _WRONG_GLANCES = 0.1  # more of it in a wrong viewing
-_PLANTED_ODDS = 8.0  # of going from the surface to the lesion, correct against wrong
-_REMARKS = 7
+_PLANTED_ODDS = 3.5  # for the next part in the round, against each of the others
+_REMARKS = 5, 7  # the fewest and the most, before the diagnosis
 _SACCADE = 0.035
+_COMMON = (  # what may be said of each part, whatever the kind of lesion
+    "raised, firm, papules, erythematous, smooth",
+    "scale, induration, atrophy, inflammation, scarring",
+    "scattered, localized, symmetric, grouped, discrete",
+    "trunk, forearm, chest, thigh",
+)
 _FRAMES = (("these are", "they are"), ("there is", "I see"), ("they look",), ("this is the",))
 
 
@@ -106,8 +112,8 @@ def simulate_multimodal(
         images[case], places = skin.draw(kind, rng)
         listed.append((case, name, kind.diagnoses[0]))
         regions += [(case, p, *xy, _SPREAD) for p, xy in zip(skin.PARTS, places, strict=True)]
-        sites = rng.choice(phrases.SITES[:8], 2, replace=False).tolist()
-        terms = [*(text.split(", ") for text in kind.terms), sites]
+        own = zip((*kind.terms, ""), _COMMON, strict=True)
+        terms = [f"{special}, {common}".strip(", ").split(", ") for special, common in own]
         for observer in names:
             correct = int(rng.random() < 0.55)
             answer = kind.diagnoses[0 if correct else rng.integers(1, len(kind.diagnoses))]
@@ -115,7 +121,7 @@ def simulate_multimodal(
             said, onsets = _speech(path, terms, answer, max(lead, 0), rng)
             glances = _GLANCES[styles[observer]] + _WRONG_GLANCES * (not correct)
             arrivals = onsets - lead + rng.normal(0, 0.12, len(onsets))
-            seen = _gaze([*path, LESION], arrivals, said[-1].end, places, glances, rng)
+            seen = _gaze([*path, _LESION], arrivals, said[-1].end, places, glances, rng)
             looks += [(observer, case, n + 1, *row, correct) for n, row in enumerate(seen)]
             words += [(f"{observer}_{case}", observer, case, *word, correct) for word in said]
     columns = ["observer", "case", "order", "part", "x", "y", "start", "end", "pupil", "correct"]
@@ -135,10 +141,10 @@ def simulate_multimodal(
 
 def _path(correct: bool, rng: Generator) -> list[int]:
     """The parts in the order in which they are spoken of. The skin tends to come first."""
-    weights = np.array([1.0, 1.6, 1.0, 0.7]) * (1 - np.eye(4))
-    weights[SURFACE, LESION] *= _PLANTED_ODDS**0.5 if correct else _PLANTED_ODDS**-0.5
+    onwards = np.roll(np.eye(4), 1 if correct else -1, axis=1)
+    weights = 1 - np.eye(4) + (_PLANTED_ODDS - 1) * onwards
     path = [int(rng.choice(4, p=[0.2, 0.15, 0.15, 0.5]))]
-    for _ in range(_REMARKS - 2 + rng.integers(3)):
+    for _ in range(rng.integers(*_REMARKS, endpoint=True) - 1):
         path.append(int(rng.choice(4, p=weights[path[-1]] / weights[path[-1]].sum())))
     return path
 
@@ -148,12 +154,12 @@ def _speech(
 ) -> tuple[list[_Word], np.ndarray]:
     """The timed words, and when each remark's first term begins. The last is the diagnosis."""
     remarks = [
-        (rng.choice(_FRAMES[part]), rng.permutation(terms[part])[: rng.integers(1, 3)].tolist())
+        (rng.choice(_FRAMES[part]), rng.permutation(terms[part])[: rng.integers(2, 4)].tolist())
         for part in path
     ]
     words, onsets, now = [], [], wait + rng.uniform(0.6, 1.6)
     for frame, chosen in [*remarks, ("so this is", [answer])]:
-        sentence = f"{frame[0].upper()}{frame[1:]} {' and '.join(chosen)}.".split()
+        sentence = f"{frame[0].upper()}{frame[1:]} {', '.join(chosen)}.".split()
         for place, word in enumerate(sentence):
             if place == len(frame.split()):
                 onsets.append(now)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 from PIL import Image
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import fourier_gaussian, gaussian_filter
 
 WIDTH, HEIGHT = 480, 360
 PARTS = ("lesion", "surface", "satellites", "skin")
@@ -22,7 +22,8 @@ class Kind(NamedTuple):
         mark: The colour of what lies on it.
         texture: How those marks are laid out.
         ragged: How far its outline is from a circle.
-        terms: For the lesion, for the changed surface, and for the satellites.
+        terms: One of its own for the lesion, one for the changed surface, and one for the
+            satellites.
     """
 
     diagnoses: tuple[str, ...]
@@ -40,7 +41,7 @@ KINDS = {
         (240, 234, 228),
         "flakes",
         0.08,
-        ("plaques, erythematous, raised", "silvery scale, fissuring", "scattered, symmetric"),
+        ("plaques", "silvery scale", "bilateral"),
     ),
     "pigmented": Kind(
         ("melanoma", "seborrheic keratosis", "dysplastic nevus"),
@@ -48,7 +49,7 @@ KINDS = {
         (38, 24, 24),
         "network",
         0.22,
-        ("macules, brown, hyperpigmented", "ulceration, bleeding", "asymmetric, localized"),
+        ("brown", "bleeding", "asymmetric"),
     ),
     "blistering": Kind(
         ("bullous pemphigoid", "impetigo", "pemphigus vulgaris"),
@@ -56,7 +57,7 @@ KINDS = {
         (244, 218, 150),
         "blisters",
         0.1,
-        ("bullae, vesicles, shiny", "erosion, crust", "grouped, clustered"),
+        ("bullae", "crust", "generalized"),
     ),
     "ringed": Kind(
         ("tinea corporis", "granuloma annulare", "pityriasis rosea"),
@@ -64,7 +65,7 @@ KINDS = {
         (170, 58, 88),
         "rings",
         0.04,
-        ("patches, pink, flat-topped", "central clearing, excoriation", "annular, confluent"),
+        ("pink", "excoriation", "annular"),
     ),
 }
 
@@ -103,5 +104,6 @@ def _marks(texture: str, rng: Generator) -> np.ndarray | None:
 
 def _field(grain: float | tuple[float, float], rng: Generator) -> np.ndarray:
     """Smooth noise with a standard deviation of 1."""
-    noise = gaussian_filter(rng.normal(size=(HEIGHT, WIDTH)), grain, mode="wrap", truncate=3)
+    spectrum = np.fft.rfft2(rng.normal(size=(HEIGHT, WIDTH)))
+    noise = np.fft.irfft2(fourier_gaussian(spectrum, grain, n=WIDTH))
     return (noise - noise.mean()) / noise.std()

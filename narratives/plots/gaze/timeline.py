@@ -11,7 +11,7 @@ from narratives.plots.style import GREY, INK, PALE, pattern_colour, shortened, s
 
 LONGEST = 60.0  # seconds that are drawn
 _WIDTH, _ROW, _SIZE = 440, 13, 7.5  # points
-_MOST_ROWS, _TERM_ROWS = 12, 5
+_MOST_ROWS, _TERM_ROWS = 12, 4
 
 
 @styled

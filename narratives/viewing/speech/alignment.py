@@ -95,7 +95,8 @@ def _summary(overall: Overall, lead: Lead | None, table: pd.DataFrame, trials: i
             f"with the speech shifted in time (p = {overall.p:.2g}). There is no lead to report."
         ]
     said = [
-        f"Where the eyes are is tied to what is being said (p = {overall.p:.2g}, {trials:,} trials)."
+        f"Where the eyes are is tied to what is being said (p = {overall.p:.2g}, in "
+        f"{trials:,} trials)."
     ]
     if lead:
         span = f"95% interval {lead.low:.1f} to {lead.high:.1f}"
