@@ -62,17 +62,16 @@ def test_intervals_resample_whole_narratives():
     assert whole["kappa_low"] < single["kappa_low"] - 0.05 < whole["kappa"] < whole["kappa_high"]
 
 
-@pytest.mark.filterwarnings("always::narratives.InputWarning")
 def test_spelling_titles_and_empty_cells_change_nothing(tmp_path, capsys):
     table = noisy(0)[["A", "B"]]
     typed = pd.concat([table.assign(B=" " + table["B"].str.upper()), pd.DataFrame({"A": ["x"]})])
     (tmp_path / "t.csv").write_text("Round two\n\n" + typed.to_csv(index=False, sep=";"))
     assert main(["coders", str(tmp_path / "t.csv"), "--columns", "a, B"]) == 0
-    out, err = capsys.readouterr()
-    found = pd.read_csv(io.StringIO(out))
+    found = pd.read_csv(io.StringIO(capsys.readouterr().out))
     assert list(found)[:3] == ["code", "kappa", "alpha"]
     assert found["kappa"].tolist() == pytest.approx(coders(table, "A,B")["kappa"].tolist())
-    assert "only one coder" in err
+    with pytest.warns(InputWarning, match="only one coder"):
+        coders(tmp_path / "t.csv", "a,b")
 
 
 @pytest.mark.parametrize(
