@@ -54,6 +54,8 @@ class Gaze:
     @property
     def table(self) -> pd.DataFrame:
         """The fixations with their trials' labels, as a table that can be read again."""
-        spare = ["id", "duration"] if self.has_times or not self.has_durations else ["id"]
-        labels = self.trials.drop(columns=["observer", "case"])
-        return self.fixations.join(labels, on="id").drop(columns=spare)
+        table, labels = self.fixations.copy(), self.trials.drop(columns=["observer", "case"])
+        durations = table.pop("duration")
+        if (durations.notna() & table["start"].isna()).any():
+            table["duration"] = durations
+        return table.join(labels, on="id").drop(columns="id")
