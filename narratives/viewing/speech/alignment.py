@@ -99,12 +99,12 @@ def _summary(overall: Overall, lead: Lead | None, table: pd.DataFrame, trials: i
         f"{trials:,} trials)."
     ]
     if lead:
-        span = f"95% interval {lead.low:.1f} to {lead.high:.1f}"
+        span = f"95% interval {lead.low:.2f} to {lead.high:.2f}"
         said.append(
-            f"The eyes reach a region {lead.seconds:.1f} seconds before it is spoken of ({span})."
+            f"The eyes reach a region {lead.seconds:.2f} seconds before it is spoken of ({span})."
             if lead.seconds >= 0
             else f"The eyes reach a region only after it is spoken of: the lead is "
-            f"{lead.seconds:.1f} seconds ({span}). That is unusual, so check the clocks."
+            f"{lead.seconds:.2f} seconds ({span}). That is unusual, so check the clocks."
         )
     pairs = table[table["p_adjusted"] <= LEVEL].drop_duplicates(["kind", "item", "case", "name"])
     if pairs.empty:

@@ -16,6 +16,7 @@ _REACH = 70  # steps either way
 _TIMES = (np.arange(-_REACH, _REACH + 1) + 0.5) * STEP  # the middle of each step
 _EARLIEST, _LATEST = -5.5, 2.0  # seconds from the onset at which the eyes may arrive
 _FAVOURED = 1.5  # the z, among the other units, from which an item has a region
+_GOING_ON = 15  # steps after a mention within which another, of the same region, only goes on
 _RESAMPLES, _FEW = 500, 5
 
 
@@ -32,7 +33,8 @@ def measure_lead(groups: Sequence[Group], best: int, rng: Generator) -> Lead | N
     """The curve of looks at each item's region, and its steepest rise. None if no item has one.
 
     An item's region is the one that the other units favour at the lag `best`, so that a trial's
-    own gaze never chooses what it is scored on.
+    own gaze never chooses what it is scored on. Only the mention that begins a remark on a
+    region counts, since the eyes are there already for the rest.
     """
     by_trial: list[np.ndarray] = []
     by_observer: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((3, len(_TIMES))))
@@ -43,8 +45,11 @@ def measure_lead(groups: Sequence[Group], best: int, rng: Generator) -> Lead | N
         )
         for track in group.tracks:
             own = z[track.unit, track.items]
-            if (kept := np.flatnonzero(own.max(axis=1) > _FAVOURED)).size:
-                by_trial.append(_summed(track, kept, own.argmax(axis=1)[kept]))
+            regions = own.argmax(axis=1)
+            since = track.onsets[:, None] - track.onsets
+            again = ((since > 0) & (since <= _GOING_ON) & (regions[:, None] == regions)).any(axis=1)
+            if (kept := np.flatnonzero((own.max(axis=1) > _FAVOURED) & ~again)).size:
+                by_trial.append(_summed(track, kept, regions[kept]))
                 by_observer[track.observer] += by_trial[-1]
     if not by_trial:
         return None
