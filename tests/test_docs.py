@@ -90,7 +90,10 @@ def test_the_tutorial_makes_the_finding_that_it_tells_of_and_its_sequels_run(clo
 
     reference = (DOCS / "reference" / "files.md").read_text("utf-8")
     for table in Path("results/study").glob("*.csv"):
-        assert not [column for column in pd.read_csv(table) if f"`{column}`" not in reference]
+        columns = set(pd.read_csv(table)) - set(pd.read_csv("ratings.csv"))
+        # Of a numbered series of columns, the reference names the first.
+        firsts = {re.sub(r"^T\d+$", "T1", re.sub(r"_\d+", "_0", column)) for column in columns}
+        assert not [column for column in firsts if f"`{column}`" not in reference], table
     for page in SEQUELS:
         run_examples(page)
 

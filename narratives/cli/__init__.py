@@ -25,6 +25,7 @@ from narratives.cli.options import as_flag
 from narratives.cli.printing import discard_output, note
 from narratives.cli.respelling import respelt
 from narratives.cli.search import index, search
+from narratives.cli.styles import styles
 from narratives.cli.topics import topics
 from narratives.errors import InputError, Notice
 from narratives.messages import options_spelt, told_to
@@ -38,6 +39,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     coders,
     sample,
     compare,
+    styles,
     match,
     classify,
     predict,

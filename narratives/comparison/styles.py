@@ -1,5 +1,6 @@
 """Styles among a study's narratives or speakers, as tables and in sentences."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -8,8 +9,9 @@ import pandas as pd
 
 from narratives.comparison.mixture import FEWEST_UNITS, Mixture, can_hold_out, find_mixture
 from narratives.data.clusters import cluster_numbers
-from narratives.errors import InputError, OptionError
+from narratives.errors import InputError, Notice, OptionError
 from narratives.messages import option, some
+from narratives.options.checks import check_whole
 from narratives.patterns.counts import indicators, sparse_transition_counts
 from narratives.patterns.results import Results
 from narratives.storage.columns import from_columns, to_columns
@@ -33,6 +35,7 @@ class Styles:
         sizes: The number of narratives or speakers in each style.
         summary: What was found, in sentences; the first is the answer.
         method: How, in a sentence or two for a paper.
+        seed: What the folds and starting points were drawn with.
 
     Examples:
         >>> from narratives.study import fit
@@ -48,6 +51,7 @@ class Styles:
     sizes: pd.Series
     summary: list[str]
     method: str
+    seed: int
 
     @property
     def n(self) -> int:
@@ -66,12 +70,14 @@ class Styles:
     def from_record(cls, record: dict[str, Any]) -> Self:
         """The styles that gave the record."""
         table, transitions, curve = (from_columns(record[name]) for name in _TABLES)
-        sizes, summary = _sizes(record["sizes"]), list(record["summary"])
-        return cls(record["by"], table, transitions, curve, sizes, summary, record["method"])
+        words = list(record["summary"]), record["method"]
+        sizes = _sizes(record["sizes"])
+        return cls(record["by"], table, transitions, curve, sizes, *words, record["seed"])
 
 
 def find_styles(results: Results, by: str, seed: int) -> Styles:
     """What `Study.styles` returns."""
+    check_whole("seed", seed, 0)
     narratives, n = results.corpus.narratives, len(results.names)
     owners = _owners(narratives, by)
     # One coding, and not the average of many, whose counts would vary less than counts do.
@@ -111,7 +117,17 @@ def find_styles(results: Results, by: str, seed: int) -> Styles:
     summary = _outcome(mixture, sizes, by)
     if len(sizes) > 1:
         summary += _cautions(results, styles, by)
-    return Styles(by, table, transitions, mixture.curve, sizes, summary, _method(by, whole, seed))
+    method = _method(by, whole, seed)
+    return Styles(by, table, transitions, mixture.curve, sizes, summary, method, seed)
+
+
+def find_styles_again(results: Results, styles: Styles) -> Styles | None:
+    """The same search among other patterns, if they leave enough moves for one."""
+    try:
+        return find_styles(results, styles.by, styles.seed)
+    except InputError as error:
+        warnings.warn(f"The styles are dropped. {error}", Notice, stacklevel=3)
+        return None
 
 
 def _owners(narratives: pd.DataFrame, by: str) -> np.ndarray:

@@ -36,7 +36,7 @@ class Bootstrap(NamedTuple):
         return np.take_along_axis(np.sort(values, axis=0), np.stack([inward, last - inward]), 0)
 
 
-def resampled_units(counts: sparse.csr_array, cases: pd.Series) -> tuple[sparse.csr_array, str]:
+def _units(counts: sparse.csr_array, cases: pd.Series) -> tuple[sparse.csr_array, str]:
     """The counts of the cases or the narratives that have any, and which of the two they are."""
     moving = np.flatnonzero(counts.sum(axis=1) > 0)
     numbers = cluster_numbers(cases.to_numpy(object)[moving])
@@ -46,20 +46,29 @@ def resampled_units(counts: sparse.csr_array, cases: pd.Series) -> tuple[sparse.
 
 
 def bootstrap(counts: sparse.csr_array, cases: pd.Series, n_patterns: int) -> Bootstrap:
-    """Resample `counts`, which are (narrative, from * n_patterns + to).
+    """Resample `counts`, which are (narrative, from * n_patterns + to), with any number of rows.
 
     The seed is fixed, so that a fit has the same intervals whenever it is opened.
     """
-    units, unit = resampled_units(counts, cases)
+    units, unit = _units(counts, cases)
     n, rng = units.shape[0], np.random.default_rng(_SEED)
     by_move = units.T.tocsr()
-    shares = np.full((DRAWS, n_patterns, n_patterns), np.nan)
+    shares = np.full((DRAWS, counts.shape[1] // n_patterns, n_patterns), np.nan)
     for first in range(0, DRAWS if n else 0, _AT_ONCE):
         picks = rng.integers(n, size=(n, _AT_ONCE)) * _AT_ONCE + np.arange(_AT_ONCE)
         times = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
-        drawn = (by_move @ times).T.reshape(_AT_ONCE, n_patterns, n_patterns)
+        drawn = (by_move @ times).T.reshape(_AT_ONCE, -1, n_patterns)
         shares[first : first + _AT_ONCE] = row_shares(drawn)
     return Bootstrap(shares, unit, n)
+
+
+def use_intervals(use: np.ndarray, cases: pd.Series) -> tuple[np.ndarray, str]:
+    """The patterns' shares with their low and high ends, as (3, pattern), and what was drawn.
+
+    `use` counts tokens, as (narrative, pattern).
+    """
+    drawn, totals = bootstrap(sparse.csr_array(use), cases, use.shape[1]), use.sum(axis=0)[None]
+    return np.vstack([row_shares(totals), share_intervals(drawn, totals).to_numpy().T]), drawn.unit
 
 
 def share_intervals(drawn: Bootstrap, counts: np.ndarray) -> pd.DataFrame:

@@ -10,7 +10,6 @@ from narratives.errors import InputError
 from narratives.messages import some
 from narratives.options import ReadOptions
 from narratives.patterns.assignment import Assignment
-from narratives.patterns.naming import telling_tokens
 from narratives.tables.cells import NO, YES
 from narratives.tables.context import Context
 from narratives.tables.opening import Source, read_table
@@ -18,7 +17,11 @@ from narratives.tables.table import Table
 
 
 def codebook_table(
-    original: Assignment, first_names: list[str], shown_as: np.ndarray, names: list[str]
+    original: Assignment,
+    first_names: list[str],
+    shown_as: np.ndarray,
+    names: list[str],
+    words: list[list[str]],
 ) -> pd.DataFrame:
     """One row for each original pattern. Applying it as it stands changes no pattern."""
     # One name for several merges them, so patterns that only happen to share one are told apart.
@@ -31,7 +34,7 @@ def codebook_table(
             "keep": np.where(shown_as >= 0, "yes", "no"),
             "share": original.shares.round(4),
             "original_name": first_names,
-            "words": [", ".join(words) for words in telling_tokens(original, 10)],
+            "words": [", ".join(own) for own in words],
         }
     )
 

@@ -21,6 +21,7 @@ from narratives.patterns.centrality import centrality_table, with_intervals
 from narratives.patterns.codebook import codebook_table
 from narratives.patterns.convergence import Convergence, judge, of_codes
 from narratives.patterns.counts import row_shares, sparse_transition_counts
+from narratives.patterns.naming import grammar_words, telling_tokens
 from narratives.patterns.regrouping import is_unchanged, regrouped_moves
 from narratives.patterns.tables import pattern_table, transition_table
 from narratives.patterns.typical import EXAMPLE_COLUMNS, typical_utterances
@@ -84,7 +85,8 @@ class Results:
     def codebook(self) -> pd.DataFrame:
         """One row for each original pattern, with the `name` that it has now and `keep`."""
         original = self.original
-        return codebook_table(original.assignment, original.names, self.shown_as, self.names)
+        words = telling_tokens(original.assignment, 10, grammar_words(self))
+        return codebook_table(original.assignment, original.names, self.shown_as, self.names, words)
 
     @property
     def tested(self) -> "Results":
@@ -103,7 +105,8 @@ class Results:
     @property
     def patterns(self) -> pd.DataFrame:
         """One row a pattern, largest first; docs/reference/files.md explains the columns."""
-        table = pattern_table(self.assignment, self.tokens, self.names).join(self.pattern_spreads)
+        table = pattern_table(self.assignment, self.tokens, self.names, grammar_words(self))
+        table = table.join(self.pattern_spreads)
         if len(self.examples):
             quoted = self.examples.groupby("pattern").head(_QUOTED).groupby("pattern")["text"]
             table["examples"] = quoted.agg(" | ".join)

@@ -1,5 +1,7 @@
 """A fit as tables: its tokens, patterns and transitions."""
 
+from collections.abc import Set
+
 import numpy as np
 import pandas as pd
 
@@ -35,8 +37,10 @@ def opens_run(tokens: pd.DataFrame) -> pd.Series:
     return (tokens["position"] == 0) | (tokens["pattern"].diff() != 0) | tokens.get(GAP, False)
 
 
-def pattern_table(assignment: Assignment, tokens: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    """One row a pattern. `tokens` is from `token_table`."""
+def pattern_table(
+    assignment: Assignment, tokens: pd.DataFrame, names: list[str], grammar: Set[str]
+) -> pd.DataFrame:
+    """One row a pattern. `tokens` is from `token_table`; no word of `grammar` is listed."""
     patterns = pd.RangeIndex(len(names))
     groups = tokens.groupby("pattern")
     sizes = groups.size().reindex(patterns, fill_value=0)
@@ -50,7 +54,7 @@ def pattern_table(assignment: Assignment, tokens: pd.DataFrame, names: list[str]
             "narratives": groups["id"].nunique().reindex(patterns, fill_value=0),
             "mean_run": sizes / opens_run(tokens).groupby(tokens["pattern"]).sum(),
             "start": assignment.start,
-            "words": [", ".join(words) for words in telling_tokens(assignment, 10)],
+            "words": [", ".join(words) for words in telling_tokens(assignment, 10, grammar)],
         }
     )
 

@@ -9,12 +9,11 @@ from narratives.plots.canvas import Canvas, cut_to, short_name
 from narratives.plots.style import (
     GREY,
     PALE,
-    ink_on,
+    darkened,
     pattern_colour,
     shortened,
     styled,
     text_width,
-    tinted,
 )
 
 _WIDTH, _CLOUD, _UNITS = 232.0, 112.0, 44.0  # points
@@ -36,9 +35,7 @@ def draw_cloud(
     canvas.badges(7, 7, [pattern], 14)
     canvas.text(19, 7, cut_to(short_name(name), _WIDTH - 24, 9), 9)
     words = [shortened(token, 40) for token in counts.index]
-    ink = colour
-    while ink_on(ink) != "#ffffff":  # A pale colour could not be read on white.
-        ink = tinted(ink, -0.15)
+    ink = darkened(colour)
     for word, (x, y, size) in zip(words, _arrange(words, counts.to_numpy()), strict=True):
         canvas.text(_WIDTH / 2 + x, 20 + _CLOUD / 2 + y, word, size, ha="center", color=ink)
     if len(units):

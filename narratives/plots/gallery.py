@@ -10,47 +10,37 @@ from matplotlib.figure import Figure
 from narratives.comparison.outcome import Comparison
 from narratives.data.labels import label_values
 from narratives.errors import InputError
-from narratives.patterns.counts import row_shares
-from narratives.patterns.distributions import change_table, label_counts, token_spans
-from narratives.patterns.naming import telling_tokens
-from narratives.patterns.results import Results
-from narratives.patterns.tables import frequent_tokens, position_table
+from narratives.patterns.distributions import label_counts, token_spans
+from narratives.patterns.naming import grammar_words, telling_tokens
+from narratives.patterns.tables import frequent_tokens
 from narratives.patterns.units import largest_units, source_table, sources_in_words
 from narratives.plots.canvas import cut_to
+from narratives.plots.choosing import MOST_PATTERNS, OBSERVED, Pattern, Patterns
 from narratives.plots.cloud import draw_cloud
 from narratives.plots.compared import difference_matrix, sets_of
-from narratives.plots.flow import draw_flow
 from narratives.plots.histogram import draw_histogram
-from narratives.plots.matrix import Matrix, draw_matrices
+from narratives.plots.matrix import draw_matrices
 from narratives.plots.narrative import draw_narrative, draw_timeline
+from narratives.plots.overviews import Overviews
 from narratives.plots.positions import draw_positions
 from narratives.plots.style import INK, shortened
 from narratives.plots.traces import draw_traces
 from narratives.plots.units import draw_units
 
-Pattern = int | str
-Patterns = Sequence[Pattern] | None
-
-MOST_PATTERNS = 48  # in one figure, unless they are asked for
-_FEWEST_MOVES = 3  # for an arrow
 _MOST_GROUPS = 8  # that get a matrix each
-_OBSERVED = "Observed share of the row's moves, %"
 
 
-class Plots:
+class Plots(Overviews):
     """Each method returns a Matplotlib figure, and draws into `ax` if it is given one.
 
     A pattern is given by its number or its name. `patterns` chooses some; by default a figure has
-    the 48 largest.
+    the 48 largest. `by` is a label, a comparison, or "style" after `Study.styles`.
 
     Examples:
         >>> from narratives.study import fit
         >>> study = fit("examples/narratives.csv", chains=1, warmup=50, draws=10)
         >>> study.plot.positions().savefig("positions.pdf")
     """
-
-    def __init__(self, results: Results) -> None:
-        self._results = results
 
     def transitions(
         self, *, self_transitions: bool = True, patterns: Patterns = None, ax: Axes | None = None
@@ -60,21 +50,7 @@ class Plots:
         title = "Transitions between patterns"
         if not self_transitions:
             title, counts = "Changes of pattern", counts * (1 - np.eye(len(counts)))
-        return draw_matrices([self._matrix(title, counts, names)], names, _OBSERVED, ax)
-
-    def flow(
-        self, *, least: float = 0.15, patterns: Patterns = None, ax: Axes | None = None
-    ) -> Figure:
-        """Arrows for the moves that take at least the share `least` of a pattern's changes."""
-        names = self._by_position(self._names(patterns))
-        edges = change_table(self._results.counts())
-        strong = (edges["share"] >= least) & (edges["count"] >= _FEWEST_MOVES)
-        edges = edges[strong & edges["from"].isin(names) & edges["to"].isin(names)]
-        note = (
-            f"Observed shares of at least {least:.0%} and {_FEWEST_MOVES} moves. Clockwise from "
-            f"early to late; larger circles hold more tokens{self._part(names)}"
-        )
-        return draw_flow(edges, names, self._results.assignment.shares[list(names)], note, ax)
+        return draw_matrices([self._matrix(title, counts, names)], names, OBSERVED, ax)
 
     def pattern(self, pattern: Pattern, *, top: int = 20, ax: Axes | None = None) -> Figure:
         """A cloud of the pattern's `top` tokens, sized by frequency, over its thought units."""
@@ -83,7 +59,8 @@ class Plots:
         note = sources_in_words(source_table(own, number + 1).iloc[number])
         counts = frequent_tokens(results.tokenizer.kind.terms(own), number, None)
         if results.tokenizer.kind.quotable:  # Else every cloud would be "the", "and" and "to".
-            counts = counts[counts.index.isin(telling_tokens(results.assignment, top)[number])]
+            telling = telling_tokens(results.assignment, top, grammar_words(results))[number]
+            counts = counts[counts.index.isin(telling)]
         counts = counts.head(top)
         return draw_cloud(number, results.names[number], counts, largest_units(own), note, ax)
 
@@ -114,8 +91,7 @@ class Plots:
         For several groups it is the largest difference; for a trend, that between its halves.
         """
         names, groups = self._names(patterns), comparison.groups
-        if len(comparison.table) != len(self._results.names) ** 2:
-            raise InputError("That comparison is of another study. Use this study's compare().")
+        self._check(comparison)
         column = shortened(groups.column, 24)
         panels = [
             self._matrix(f"{column}: {name}", counts, names, size)
@@ -124,7 +100,7 @@ class Plots:
             )
         ]
         panels = panels if len(panels) <= _MOST_GROUPS else []
-        return draw_matrices([*panels, difference_matrix(comparison, names)], names, _OBSERVED, ax)
+        return draw_matrices([*panels, difference_matrix(comparison, names)], names, OBSERVED, ax)
 
     def label(self, column: str | Comparison, *, ax: Axes | None = None) -> Figure:
         """A label's histogram. Given a comparison, it shows who is in which group."""
@@ -174,7 +150,7 @@ class Plots:
         used = spans["pattern"].unique().tolist()
         lanes, names = self._names(used), self._names(sorted(used))
         matrix = self._matrix(f"Narrative {id}", self._results.counts(id), names)
-        return draw_narrative(spans, lanes, timed, matrix, names, _OBSERVED)
+        return draw_narrative(spans, lanes, timed, matrix, names, OBSERVED)
 
     def narratives(
         self, ids: Sequence[str], *, patterns: Patterns = None, ax: Axes | None = None
@@ -185,38 +161,12 @@ class Plots:
         names = self._names(sorted(used)[:MOST_PATTERNS] or None if patterns is None else patterns)
         panels = [self._matrix("Shared by all narratives", self._results.counts(), names)]
         panels += [self._matrix(str(each), self._results.counts(each), names) for each in ids]
-        return draw_matrices(panels, names, _OBSERVED, ax)
+        return draw_matrices(panels, names, OBSERVED, ax)
 
     def traces(self) -> Figure:
         """Each chain's draws of the quantities that do not depend on state numbers."""
         traces = {str(name): v.to_numpy() for name, v in self._results.fitted.trace_.items()}
         return draw_traces(traces, self._results.convergence.r_hat)
-
-    def _names(self, patterns: Patterns) -> dict[int, str]:
-        results = self._results
-        if patterns is None:
-            return dict(enumerate(results.names[:MOST_PATTERNS]))
-        if not len(patterns):
-            raise InputError("patterns is empty. Give at least one, or leave it out.")
-        return {k: results.names[k] for k in map(results.number, patterns)}
-
-    def _part(self, names: dict[int, str]) -> str:
-        n = len(self._results.names)
-        return f"; {len(names)} of {n} patterns" * (len(names) < n)
-
-    def _matrix(self, title: str, counts: np.ndarray, names: dict[int, str], n: int = 0) -> Matrix:
-        note = f"{n:,} narratives, " * (n > 0) + f"{counts.sum():,.0f} moves{self._part(names)}"
-        # A row that the draws hardly ever visit would show shares of next to nothing.
-        visited = counts * (counts.sum(axis=1, keepdims=True) >= 0.5)
-        return Matrix(title, note, row_shares(visited)[np.ix_(list(names), list(names))])
-
-    def _positions(self) -> pd.DataFrame:
-        return position_table(self._results.tokens, len(self._results.names), 20)
-
-    def _by_position(self, names: dict[int, str]) -> dict[int, str]:
-        table = self._positions().loc[list(names)]
-        order = (table @ table.columns.to_numpy()).sort_values(kind="stable").index
-        return {k: names[k] for k in order}
 
     def _spans(self, id: str) -> tuple[pd.DataFrame, bool]:
         self._results.rows(id)

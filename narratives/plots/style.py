@@ -146,6 +146,13 @@ def ink_on(colour: Any) -> str:
     return "#000000" if luminance > 0.21 else "#ffffff"
 
 
+def darkened(colour: str) -> str:
+    """The colour, made dark enough for thin lines or text on white."""
+    while ink_on(colour) != "#ffffff":
+        colour = tinted(colour, -0.15)
+    return colour
+
+
 def shortened(text: object, most: int) -> str:
     """A user's text on one line of at most `most` characters."""
     line = _UNPRINTABLE.sub(" ", str(text)).strip()

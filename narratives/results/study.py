@@ -11,6 +11,7 @@ import pandas as pd
 from ihmm import InfiniteHMM
 from narratives.comparison.method import PERMUTATIONS, Request
 from narratives.comparison.outcome import Comparison
+from narratives.comparison.styles import Styles, find_styles, find_styles_again
 from narratives.comparison.transitions import compare_again, compare_groups
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Cut
@@ -46,6 +47,7 @@ class Study(Results):
         software: The versions that made the fit.
         coding: Where codes were inferred, the `kappas` to expect and `next_to_code`; else None.
         comparisons: What `compare` found, by column.
+        found_styles: What `styles` last found, or None.
 
     Examples:
         >>> from narratives.study import fit
@@ -97,6 +99,16 @@ class Study(Results):
         self.comparisons[comparison.groups.column] = comparison
         return comparison
 
+    def styles(self, by: str = "narrative", *, seed: int = 0) -> Styles:
+        """Cluster narratives or speakers by the order of their patterns. `save` keeps the latest.
+
+        Args:
+            by: "narrative" or "speaker".
+            seed: The same seed gives the same result.
+        """
+        self.found_styles = find_styles(self, by, seed)
+        return self.found_styles
+
     def rename(self, names: Mapping[int | str, str]) -> Self:
         """Give patterns new names, by number or by present name. `save` keeps them."""
         new = {self.number(pattern): name for pattern, name in names.items()}
@@ -104,7 +116,8 @@ class Study(Results):
             if not isinstance(name, str) or not name.strip():
                 raise InputError(f"The name for pattern {pattern} is {name!r}. Give some text.")
         renamed = [new.get(k, name).strip() for k, name in enumerate(self.names)]
-        vars(self).update(fields_of(regrouped(self, self.shown_as, renamed)))
+        kept = {"found_styles": self.found_styles}
+        vars(self).update(fields_of(regrouped(self, self.shown_as, renamed)) | kept)
         self.comparisons = {by: c.named(self.names) for by, c in self.comparisons.items()}
         return self
 
@@ -125,6 +138,8 @@ class Study(Results):
             study.comparisons[by] = (
                 comparison.named(names) if same else compare_again(study, comparison)
             )
+        styles = self.found_styles
+        study.found_styles = styles if same else styles and find_styles_again(study, styles)
         return study
 
     def save(self, folder: File, *, figures: str | None = None) -> None:

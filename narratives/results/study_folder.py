@@ -1,5 +1,6 @@
 """The files of a fit's folder: what is written, and how it is read back."""
 
+import warnings
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -7,10 +8,11 @@ from typing import Any
 
 import ihmm
 from narratives.comparison.outcome import Comparison
+from narratives.comparison.styles import Styles
 from narratives.data.corpus import Corpus
-from narratives.errors import DamagedFileError, StorageError
+from narratives.errors import DamagedFileError, Notice, StorageError
 from narratives.messages import option
-from narratives.patterns.editing import fields_of, token_rows
+from narratives.patterns.editing import fields_of
 from narratives.patterns.refusals import refusals_as_input_errors
 from narratives.patterns.results import Results
 from narratives.plots.style import FORMATS
@@ -19,6 +21,15 @@ from narratives.report.page import REPORT
 from narratives.report.patterns import study_page
 from narratives.results.saving import FIGURES, result_files
 from narratives.results.study_record import mixed_files, read_results, write_results
+from narratives.results.study_tables import (
+    EXPORTS,
+    PER_NARRATIVE,
+    SPSS,
+    STYLE_TABLES,
+    WORKBOOK,
+    comparison_tables,
+    table_files,
+)
 from narratives.storage.folder import Files, ResultsFolder
 from narratives.storage.records import reading_explained, reading_record, write_record
 from narratives.tokens import Tokenizer
@@ -26,11 +37,10 @@ from narratives.tokens.cells import Rows
 
 MODEL, CHECKPOINT = "model.nc", "checkpoint.nc"
 CORPUS, TOKENIZER, STUDY = "corpus.json", "tokenizer.json", "study.json"
-COMPARISONS, PASTED = "comparisons.json", "pasted.csv"
-CODING, TO_CODE = "coding.csv", "next-to-code.csv"
+COMPARISONS, STYLES = "comparisons.json", "styles.json"
 TRANSCRIPTS = "simulated.csv"  # The demo's input, which outlives any one fit of it.
 TABLES = ("patterns", "transitions", "tokens")
-FILES = (MODEL, REPORT, CORPUS, TOKENIZER, STUDY, *(f"{table}.csv" for table in TABLES))
+FILES = (MODEL, REPORT, CORPUS, TOKENIZER, STUDY, *(f"{table}.csv" for table in TABLES), *EXPORTS)
 
 Comparisons = Mapping[str, Comparison]
 
@@ -76,13 +86,24 @@ def write_report(
     comparisons: Comparisons,
     new: Collection[str],
     figures: str | None,
+    *,
+    new_styles: bool = False,
 ) -> None:
-    """Bring the report of a saved study up to date, and write the tables of `new` comparisons."""
+    """Bring a saved study's report and workbook up to date, and write the tables of what is new."""
     older = folder.check()
-    files = _report_files(results, comparisons, new, figures, older)
+    with warnings.catch_warnings(action="ignore", category=Notice):  # They were given with the fit.
+        tables = table_files(results, comparisons.values())
+    changed = [*comparison_tables(results, [comparisons[by] for by in new]), WORKBOOK]
+    changed += [*STYLE_TABLES, PER_NARRATIVE, SPSS] * new_styles
+    changed += [name for name in EXPORTS if name in tables and not (folder.path / name).exists()]
+    files = {
+        **{name: tables[name] for name in changed},
+        **_report_files(results, comparisons, figures, older),
+        **_records(results, comparisons),
+    }
     stale = {f"pairs-{file_stem(by, results.corpus.narratives)}.csv" for by in new}
     kept = [name for name in older if not name.startswith(FIGURES) and name not in stale]
-    folder.save(files, kept=kept, expendable=[COMPARISONS, *_derived(older)])
+    folder.save(files, kept=kept, expendable=[COMPARISONS, STYLES, *_derived(older)])
 
 
 def check_finished(folder: Path) -> None:
@@ -106,7 +127,8 @@ def read_study(folder: Path) -> dict[str, Any]:
     comparisons = _read_comparisons(folder)
     if any(len(c.table) != len(results.names) ** 2 for c in comparisons.values()):
         raise mixed_files(folder)
-    return fields_of(results) | {"comparisons": comparisons}
+    styles = _read_styles(folder, results)
+    return fields_of(results) | {"comparisons": comparisons, "found_styles": styles}
 
 
 def load_model(path: Path) -> ihmm.InfiniteHMM:
@@ -125,52 +147,42 @@ def _pattern_files(
     """All the files that a codebook changes."""
     return {
         STUDY: partial(write_results, results),
-        "patterns.csv": results.patterns,
-        "transitions.csv": results.transitions,
-        "tokens.csv": token_rows(results),
-        **({PASTED: pasted} if len(pasted := results.pasted) else {}),
-        **(
-            {CODING: coding.kappas, TO_CODE: coding.next_to_code}
-            if (coding := results.coding)
-            else {}
-        ),
-        **_report_files(results, comparisons, comparisons, figures, older),
+        **table_files(results, comparisons.values()),
+        **_report_files(results, comparisons, figures, older),
+        **_records(results, comparisons),
     }
 
 
 def _report_files(
-    results: Results,
-    comparisons: Comparisons,
-    tabled: Iterable[str],
-    figures: str | None,
-    older: Iterable[str],
+    results: Results, comparisons: Comparisons, figures: str | None, older: Iterable[str]
 ) -> Files:
     """Figures among the `older` files are drawn again in their formats, so that none goes stale."""
-    labels = results.corpus.narratives
-    tables = {
-        f"{name}-{file_stem(by, labels)}": table
-        for by in tabled
-        for name, table in comparisons[by].tables.items()
-    }
     drawn = draw_all(results, comparisons.values())
     wanted = {figures, *(PurePosixPath(name).suffix[1:] for name in _derived(older))}
-    files = result_files(
-        tables,
+    return result_files(
+        {},
         study_page(results, comparisons.values(), drawn),
         {name: one.figure for name, one in drawn.items()},
         [format for format in FORMATS if format in wanted],
     )
-    if not comparisons:
-        return files
-    record = {"comparisons": [comparison.to_record() for comparison in comparisons.values()]}
-    format = 1 + any(comparison.kind != "two" for comparison in comparisons.values())
-    write = partial(write_record, kind="list of comparisons", content=record, format=format)
-    return {**files, COMPARISONS: write}
+
+
+def _records(results: Results, comparisons: Comparisons) -> Files:
+    """The comparisons and the styles, for the program to read back."""
+    files = {}
+    if styles := results.found_styles:
+        files[STYLES] = partial(write_record, kind="styles", content=styles.to_record())
+    if comparisons:
+        record = {"comparisons": [comparison.to_record() for comparison in comparisons.values()]}
+        format = 1 + any(comparison.kind != "two" for comparison in comparisons.values())
+        kind = "list of comparisons"
+        files[COMPARISONS] = partial(write_record, kind=kind, content=record, format=format)
+    return files
 
 
 def _derived(names: Iterable[str]) -> list[str]:
     """The files that only show what the others hold."""
-    return [name for name in names if name == REPORT or name.startswith(FIGURES)]
+    return [name for name in names if name in (REPORT, *EXPORTS) or name.startswith(FIGURES)]
 
 
 def _read_comparisons(folder: Path) -> dict[str, Comparison]:
@@ -179,3 +191,14 @@ def _read_comparisons(folder: Path) -> dict[str, Comparison]:
     with reading_record(folder / COMPARISONS, "list of comparisons") as record:
         comparisons = map(Comparison.from_record, record["comparisons"])
         return {comparison.groups.column: comparison for comparison in comparisons}
+
+
+def _read_styles(folder: Path, results: Results) -> Styles | None:
+    if not (folder / STYLES).is_file():
+        return None
+    with reading_record(folder / STYLES, "styles") as record:
+        styles = Styles.from_record(record)
+        same = styles.table["id"].tolist() == results.corpus.narratives.index.tolist()
+        if not same or len(styles.transitions) != styles.n * len(results.names) ** 2:
+            raise mixed_files(folder)
+        return styles

@@ -12,6 +12,7 @@ NEWEST = {
     "list of results": 1,
     "study": 2,  # 2: of given codes, or with patterns merged or left out
     # 2: a language, own stop words, utterances, or pasted passages counted once; 3: codes
+    "styles": 1,
     "tokenizer": 3,
     "viewing": 1,
 }

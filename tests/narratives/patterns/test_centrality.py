@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,7 @@ from scipy import sparse
 from narratives.patterns.bootstrap import bootstrap, share_intervals
 from narratives.patterns.centrality import betweenness_of_draws, centrality_table, with_intervals
 from narratives.patterns.counts import row_shares
+from narratives.study import fit
 
 
 def intervals(counts, cases):
@@ -63,3 +66,16 @@ def test_intervals_hold_the_truth_when_cases_differ(rng):
             )
         )
     assert np.mean(held, axis=0) == pytest.approx([0.95, 0.95], abs=0.03)
+
+
+def test_the_centralities_of_tna_are_reproduced(shared_data):
+    folder = shared_data / "tna_regulation"
+    rows = re.findall(
+        r"\| (\w+) \| ([\d.]+) \| ([\d.]+) \| (\d+) \|", (folder / "SOURCE.md").read_text()
+    )
+    study = fit(folder / "sequences.csv", wide=True, states="code")
+    assert len(rows) == 9
+    for table in (study.patterns, study.centralities):
+        ours = table.set_index("name")[["out_strength", "in_strength", "betweenness"]]
+        for code, *values in rows:
+            assert ours.loc[code].tolist() == pytest.approx([*map(float, values)], abs=0.0005)
