@@ -44,6 +44,7 @@ def tables(data):
     thoughts["text"] = thoughts["text"].str.replace(r"\d|\b(?:not|no)\b", "", regex=True)
     found = {
         "sentences": sentences,
+        "sentences, neighbours coded": sentences,
         "sections": sections,
         "openings": sections.assign(text=sections["text"].str.split().str[1:3].str.join(" ")),
         "turns": turns,
@@ -58,6 +59,9 @@ def tables(data):
 def accuracy(name, table, rng):
     truth, names = pd.factorize(table["code"])
     pool = table
+    if name.endswith("neighbours coded"):  # Neighbouring notes share a source and a style.
+        first = rng.integers(table["id"].nunique() - CODED)
+        pool = table[table["id"].isin(table["id"].unique()[first : first + CODED])]
     if name == "three cases":
         pool = table[table["case"].isin(rng.choice(table["case"].unique(), 3, replace=False))]
     if name == "one speaker":
@@ -76,6 +80,7 @@ def accuracy(name, table, rng):
         "within .07": abs(coding.kappa - real) <= 0.07,
         "in interval": overall["low"] <= real <= overall["high"],
         "calibration": np.abs(np.bincount((sure * 10).astype(int), sure - right)).sum() / len(sure),
+        "warned": any("unlike" in each or "rough" in each for each in coding.cautions),
         "seconds": seconds,
     }
 
@@ -123,7 +128,7 @@ def main():
     warnings.simplefilter("ignore")
     found = tables(given.data)
     for name in given.only or (found if given.what == "accuracy" else STUDIES):
-        rngs = [np.random.default_rng([1, run]) for run in range(given.runs)]
+        rngs = [np.random.default_rng([3, run]) for run in range(given.runs)]
         if given.what == "accuracy":
             runs = pd.DataFrame([accuracy(name, found[name], rng) for rng in rngs]).astype(float)
             summary = runs.agg(["mean", "min", "max"])

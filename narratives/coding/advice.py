@@ -7,7 +7,7 @@ import pandas as pd
 
 from narratives.coding.folds import Folds
 from narratives.coding.layout import Layout
-from narratives.messages import some
+from narratives.messages import option, some
 
 _LISTED, _ENOUGH_NARRATIVES, _RARE = 10, 10, 3
 _WEAK, _POOR, _WIDE = 0.7, 0.4, 0.3  # kappas: of the whole coding, of one code, of an interval
@@ -51,6 +51,14 @@ def cautions(
             f"{silent.sum():,} of the {len(silent):,} rows without a code have no text, so their "
             "codes are guessed from their place in the order."
         )
+    passed_over = pd.Series(layout.speakers[(layout.n_given > 0)[layout.owners] & ~given])
+    passed_over = passed_over[~passed_over.isin(layout.speakers[given])].value_counts()
+    if unheard := passed_over.index[passed_over >= _RARE].tolist():
+        yield (
+            f"In the coded narratives, no row of {some(map(repr, unheard))} has a code, so those "
+            "rows got the codes of the other speakers. If your scheme is not about them, give "
+            f"them a code of their own, or use {option('only_speaker')}."
+        )
     if not overall["kappa"] >= _WEAK:
         yield (
             f"The inferred codes are weak: expect a kappa of {overall['kappa']:.2f} with your own. "
@@ -84,10 +92,12 @@ def cautions(
             f"high: code narratives of other {role}s."
         )
     sure, usual = probabilities[~given].max(axis=1), held_out[given].max(axis=1)
-    if len(sure) >= 30 and sure.mean() < usual.mean() - 0.1:
+    noise = pd.Series(usual).groupby(layout.owners[given]).mean().sem()
+    if len(sure) >= 30 and usual.mean() - sure.mean() > np.clip(3 * noise, 0.02, 0.1):
         yield (
             f"The uncoded rows are unlike the coded ones: the model is {sure.mean():.0%} sure of "
-            f"them, against {usual.mean():.0%}. Code some of them before you compare groups."
+            f"them, against {usual.mean():.0%}. The expected kappa may be too high: code some of "
+            "them, best at random."
         )
     sizes = np.array([len(text) for text in layout.texts]) + 1.0
     bare = layout.n_given[layout.owners] == 0

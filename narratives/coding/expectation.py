@@ -1,9 +1,9 @@
 """The kappa to expect on the inferred rows.
 
 Held-out narratives show how often the model is right. But they are few, and may be easier or
-harder than the rest. So their confusion table is moved by the difference between what the model
-believes of the inferred rows and what it believed of the held-out ones. The move may lower the
-kappa in full, and is halved where it would raise it: a model is as sure of words that mislead it.
+harder than the rest. So the estimate starts from the kappa that the model's own probabilities
+foretell for the inferred rows, and adds what they missed by on the held-out ones. That miss is
+noisy, so it is shrunk: by half, but by no more than its standard error.
 """
 
 import numpy as np
@@ -16,6 +16,7 @@ from narratives.coding.folds import Folds
 from narratives.coding.layout import Layout
 
 _RESAMPLES = 1000
+_FEW = 5  # rows of a code
 
 
 def expected_kappas(
@@ -26,7 +27,10 @@ def expected_kappas(
     names: list[str],
     rng: Generator,
 ) -> pd.DataFrame:
-    """`code, kappa, low, high, held_out, n_given`, with the row "all" first."""
+    """`code, kappa, low, high, held_out, n_given`, with the row "all" first.
+
+    Both sets of probabilities are the model's own, before they are fitted to the held-out codes.
+    """
     given, k = layout.given, len(names)
     units = folds.of if folds.together else np.arange(len(layout.ids))
     owners = np.unique(units[layout.owners[given]], return_inverse=True)[1]
@@ -41,8 +45,11 @@ def expected_kappas(
     observed, believed = (_kappas(np.tensordot(weights, tally, 1)) for tally in tallies)
     inferred = probabilities[~given]
     foretold = _kappas(_tallies(inferred, np.eye(k)[inferred.argmax(axis=1)]).sum(axis=0))
-    shift = np.nan_to_num(foretold - believed)
-    kappas = np.clip(observed + np.where(shift > 0, shift / 2, shift), -1, 1)
+    # A handful of rows has no kappa of its own, so it is taken to be like the held-out ones.
+    foretold = np.where(np.r_[len(inferred) / k, inferred.sum(0)] < _FEW, believed[0], foretold)
+    misses = observed - believed
+    noise = np.fmin(np.abs(misses[0]) / 2, pd.DataFrame(misses[1:]).std().to_numpy())
+    kappas = np.clip(foretold + misses - np.sign(misses[0]) * noise, -1, 1)
     spread = _interval(kappas, n, np.sum(~given) / given.sum(), given.sum())
     counts = np.bincount(layout.codes[given], minlength=k)
     columns = {"kappa": kappas[0], "low": spread[0], "high": spread[1], "held_out": observed[0]}

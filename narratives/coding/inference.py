@@ -46,11 +46,11 @@ def infer_codes(
             held_out[own], blind_draws[:, own] = coder.code(own, np.full(len(own), -1), [fold])
         probabilities, draws = coder.code(np.arange(n_rows), layout.codes, [])
 
+    kappas = expected_kappas(layout, folds, held_out, probabilities, names, rng)
     sharpness = _sharpness(held_out[given], layout.codes[given])
     held_out = np.exp(_tempered(held_out, sharpness))
     probabilities[~given] = np.exp(_tempered(probabilities[~given], sharpness))
     probabilities = rounded(probabilities)
-    kappas = expected_kappas(layout, folds, held_out, probabilities, names, rng)
     # Given codes are exact and inferred ones are blurred, so a test must have only one kind.
     few_uncoded = np.mean(2 * layout.n_given < layout.lengths) <= _FEW_UNCODED
     on_given = few_uncoded or not kappas["held_out"].iloc[0] >= _USELESS

@@ -94,6 +94,16 @@ def test_the_speaker_of_a_turn_tells_its_code():
     assert (infer(rows.assign(text="yes"), rows["id"] < 4, 2).codes == codes).all()
 
 
+def test_a_speaker_whom_the_coder_passed_over_is_reported(simulated):
+    rows = simulated(0, n=4).assign(speaker=["Doctor", "Patient"] * 40)
+    assert "no row of 'Patient'" in infer(rows, rows["speaker"] == "Doctor").cautions[0]
+
+
+def test_one_empty_row_gets_the_kappa_of_the_held_out_ones(simulated):
+    rows = simulated(0, n=6, telling=0.9)
+    assert infer(rows, rows.index != 7).kappa > 0.9
+
+
 def test_a_code_that_is_given_once_stands_and_is_reported(simulated):
     rows = simulated(2, n=8)
     rows.loc[3, "code"] = 3
