@@ -16,6 +16,8 @@ from sklearn.metrics import adjusted_rand_score
 from narratives.simulation import simulate_multimodal
 from narratives.study import concepts, demo_multimodal
 from narratives.viewing.speech.alignment import align
+from narratives.viewing.speech.coupling import overall_test
+from narratives.viewing.speech.tracks import groups_of
 
 OBSERVERS, CASES = 12, 8
 
@@ -56,7 +58,8 @@ def drifting(rng, kind):
             taste = 3 * np.eye(4)[observer % 4] * (kind == "taste")
 
             def draw(times, length=length, taste=taste):
-                stage = times / (7.5 if kind == "clock" else length / 4)
+                stage = {"clock": times / 7.5, "both": np.interp(times, [0, 4, length], [0, 1, 4])}
+                stage = stage.get(kind, 4 * times / length)
                 logits = taste - (kind != "taste") * 2 * (stage[:, None] - np.arange(4) - 0.5) ** 2
                 return (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
 
@@ -72,18 +75,26 @@ def drifting(rng, kind):
     )
 
 
-def aligned(study, seed, pooled=False):
+def within(study):
     looks, said = study
-    said = said[said["start"].between(0, said["id"].map(looks.groupby("id")["end"].max()))]
-    regions = looks[["case", "region"]].drop_duplicates().assign(name="a region")
-    if pooled:
-        return align(looks.assign(area=looks["region"].astype(str)), None, said, seed)
-    return align(looks, regions, said, seed)
+    return looks, said[said["start"].between(0, said["id"].map(looks.groupby("id")["end"].max()))]
 
 
-def table(runs):
+def aligned(study, seed):
+    looks, said = within(study)
+    return align(looks, looks[["case", "region"]].drop_duplicates().assign(name="A"), said, seed)
+
+
+def has_finding(study, rng, column):
+    """Neither a lead nor a pair is reported unless this test passes."""
+    looks, said = within(study)
+    groups = list(groups_of(looks.assign(area=looks["region"]), said, column))
+    return overall_test(groups, rng).p <= 0.05
+
+
+def table(runs, only):
     rng = np.random.default_rng(0)
-    for lead in (0.3, 1.2, 3.0):
+    for lead in () if only else (0.3, 1.2, 3.0):
         found = [aligned(planted(rng, lead), seed) for seed in range(max(1, runs // 20))]
         print(f"planted lead {lead}:", *("{lead} ({low} to {high})".format(**f) for f in found))
     studies = [planted(rng) for _ in range(max(1, runs // 10))]
@@ -93,13 +104,16 @@ def table(runs):
         "another observer's speech": lambda s: swapped(s, rng),
         "both drift with the seconds": lambda s: drifting(rng, "clock"),
         "both drift with the share of the trial": lambda s: drifting(rng, "share"),
+        "a first stage of 4 s, then with the share": lambda s: drifting(rng, "both"),
         "each observer has a taste in both": lambda s: drifting(rng, "taste"),
     }
     for name, make in nulls.items():
+        if only not in name:
+            continue
         counts = np.zeros(2, int)
         for seed in range(runs):
             study = make(studies[seed % len(studies)])
-            counts += [aligned(study, seed, pooled)["p"] <= 0.05 for pooled in (False, True)]
+            counts += [has_finding(study, rng, column) for column in ("region", "area")]
         print(
             f"{name}: a finding in {counts[0]} of {runs} runs; with areas {counts[1]}", flush=True
         )
@@ -121,8 +135,9 @@ def demos(runs):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=60)
+    parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--demo", action="store_true")
+    parser.add_argument("--only", default="", help="the rows whose names have these words")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    (demos if arguments.demo else table)(arguments.runs)
+    demos(arguments.runs) if arguments.demo else table(arguments.runs, arguments.only)

@@ -1,6 +1,7 @@
 """Find the files of gaze in a folder, and name the observers and cases that they leave unnamed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,7 +21,7 @@ _KIND = re.compile(
     r"(_on_surface.*)?$",
     re.IGNORECASE,
 )
-_PLUMBING = re.compile(r"exports|surfaces|\d{3}")  # Pupil Core's folders within a recording
+_PLUMBING = re.compile(r"(/\d{3})?/exports/\d{3}(/surfaces)?$")  # Pupil Core's own folders
 
 
 def read_path(path: Path, reading: Reading) -> Iterator[tuple[str, str, list[Trial]]]:
@@ -28,10 +29,13 @@ def read_path(path: Path, reading: Reading) -> Iterator[tuple[str, str, list[Tri
     pattern = _pattern(reading.gaze.name_pattern)
     if not path.is_dir():
         kind, trials = read_file(path, reading)
-        yield str(path), kind, _named(trials, path, path.parent, pattern, reading)
+        yield str(path), kind, _named(trials, path, path.parent, _own_name(path), pattern, reading)
         return
     faults, found = [], False
-    for copies in _recordings(path, reading):
+    recordings = _recordings(path, reading)
+    homes = {(_own_name(copies[0]), _home(copies[0])) for copies in recordings}
+    uses = Counter(name for name, _ in homes)
+    for copies in recordings:
         for file in copies:
             try:
                 kind, trials = read_file(file, reading)
@@ -45,7 +49,10 @@ def read_path(path: Path, reading: Reading) -> Iterator[tuple[str, str, list[Tri
                 "({n}): {some}.",
                 map(str, copies[copies.index(file) + 1 :]),
             )
-            yield str(file), kind, _named(trials, file, path, pattern, reading)
+            name = _own_name(file)
+            if uses[name] > 1:  # such as data.csv in each observer's folder
+                name = _home(file) if len(uses) == 1 else f"{_home(file)}/{name}"
+            yield str(file), kind, _named(trials, file, path, name, pattern, reading)
             break
     if not found:
         raise (
@@ -85,6 +92,15 @@ def _recordings(folder: Path, reading: Reading) -> list[list[Path]]:
     return [sorted(paths, key=rank) for paths in groups.values()]
 
 
+def _home(path: Path) -> str:
+    return _PLUMBING.sub("", path.resolve().parent.as_posix()).rpartition("/")[2]
+
+
+def _own_name(path: Path) -> str:
+    """The file's name less the kind of export, or if nothing is left its folder's."""
+    return _KIND.sub("", stem_of(path)) or _home(path)
+
+
 def _pattern(given: str | None) -> re.Pattern[str] | None:
     try:
         pattern = None if given is None else re.compile(given, re.IGNORECASE)
@@ -101,7 +117,12 @@ def _pattern(given: str | None) -> re.Pattern[str] | None:
 
 
 def _named(
-    trials: list[Trial], path: Path, top: Path, pattern: re.Pattern[str] | None, reading: Reading
+    trials: list[Trial],
+    path: Path,
+    top: Path,
+    observer: str,
+    pattern: re.Pattern[str] | None,
+    reading: Reading,
 ) -> list[Trial]:
     """The trials, with what the file's name says of them."""
     given = {}
@@ -116,8 +137,6 @@ def _named(
             )
         fields = {"speaker": "observer", "trial": "name"}
         given = {fields.get(role, role): text for role, text in match.groupdict().items() if text}
-    folders = [part for part in path.resolve().parent.parts if not _PLUMBING.fullmatch(part)]
-    observer = _KIND.sub("", stem_of(path)) or folders[-1]
     for trial in trials:
         vars(trial).update(given)
         if not trial.observer:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+import pandas as pd
+
 from narratives.gaze.record import UNNAMED
 from narratives.gaze.trial import Reading, Trial
 from narratives.messages import option
@@ -56,3 +58,15 @@ def trial_ids(trials: Sequence[Trial]) -> tuple[list[str], list[str]]:
         return own, names
     parts = zip(pairs, names, strict=True)
     return ["/".join((*pair, name) if repeats else pair) for pair, name in parts], names
+
+
+def note_near_names(trials: pd.DataFrame, reading: Reading) -> None:
+    """Report observers or cases that are probably one, spelt in two ways."""
+    for role in ("observer", "case"):
+        names = pd.Series(trials[role].unique())
+        spellings = names.groupby(names.map(lambda name: loosely(name.strip(". ")))).agg(list)
+        reading.note(
+            f"Each {role} is as it is spelt, so these count as different ones: {{some}}. If they "
+            "are the same, spell them alike.",
+            [" and ".join(alike) for alike in spellings if len(alike) > 1],
+        )

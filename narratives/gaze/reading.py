@@ -11,7 +11,7 @@ from narratives.errors import InputError
 from narratives.gaze.files import read_path
 from narratives.gaze.formats import names, plain
 from narratives.gaze.labels import join_labels, own_labels
-from narratives.gaze.naming import name_cases, trial_ids
+from narratives.gaze.naming import name_cases, note_near_names, trial_ids
 from narratives.gaze.record import COLUMNS, UNNAMED, Gaze
 from narratives.gaze.settling import Settled, settle
 from narratives.gaze.trial import Fixations, Reading, Size, Trial
@@ -57,6 +57,7 @@ def read_gaze(
             "and how much of it was lost."
         )
     _note_quality(gaze.quality, reading)
+    note_near_names(gaze.quality, reading)
     reading.warn()
     return gaze
 

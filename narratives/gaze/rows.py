@@ -1,5 +1,6 @@
 """Tell which rows of a table are one trial, and what holds for all of them."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -62,6 +63,7 @@ def _coded(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
     """A number for each cell, and the text for each number."""
     codes, values = pd.factorize(cells, use_na_sentinel=False)
     texts = ["" if pd.isna(value) else str(value).strip() for value in values]
+    texts = [re.sub(r"^(\d+)[.,]0$", r"\1", text) for text in texts]  # as pandas may write 7
     again, distinct = pd.factorize(np.array(texts, dtype=object))
     return again.astype(np.int32)[codes], distinct.tolist()
 

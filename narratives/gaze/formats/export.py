@@ -19,6 +19,7 @@ from narratives.tables.columns import plain
 from narratives.tables.files import decode, read_text, suffix_of
 from narratives.tables.missing import MISSING
 from narratives.tables.opening import read_sheet
+from narratives.tables.table import is_footer
 
 PIECE = 8_000_000  # bytes that are read at a time
 _TOP = 400  # lines in which to look for a header
@@ -120,6 +121,10 @@ class Export:
             if not place:
                 piece = "".join(piece.split("\n", header.line + 1)[header.line + 1 :])
             piece = prepare(piece.replace(self.top[header.line] + "\n", ""))
+            above, _, last = piece.rstrip("\n").rpartition("\n")
+            if above and is_footer(split(last, header.separator) or [""]):
+                self.reading.note("A last row of totals was left out: {some}.", [str(self)])
+                piece = above
             parts.append(self._parsed(piece, header, wanted, words))
         return stack(parts)
 
@@ -137,6 +142,8 @@ class Export:
     def _parsed(
         self, text: str, header: Header, wanted: dict[int, str], words: Collection[str]
     ) -> pd.DataFrame:
+        if not text.strip():  # One empty row gives the columns their types.
+            text = header.separator * (len(header.cells) - 1)
         sample = text[:200_000]
         commas = header.separator != "," and len(re.findall(r"\d,\d", sample)) > len(
             re.findall(r"\d\.\d", sample)
@@ -162,7 +169,7 @@ class Export:
             ) from error
         cells = cells.rename(columns=wanted).dropna(how="all")
         typed = {
-            name: column.astype("category") if name in words else self._numbers(column)
+            name: _categories(column) if name in words else self._numbers(column)
             for name, column in cells.items()
         }
         return pd.DataFrame(typed)
@@ -186,6 +193,11 @@ class Export:
                 "A few cells are not numbers, and were read as empty: {some}.", [place]
             )
         return values.astype(float).reindex(cells.index)
+
+
+def _categories(cells: pd.Series) -> pd.Series:
+    trimmed = {cell: cell.strip() for cell in cells.dropna().unique() if cell != cell.strip()}
+    return (cells.replace(trimmed) if trimmed else cells).astype("category")
 
 
 def split(line: str, separator: str) -> list[str]:

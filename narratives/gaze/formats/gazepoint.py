@@ -27,6 +27,8 @@ def read(export: Export) -> list[Trial] | None:
     cells = {role: column(table, name) for role, name in wanted.items()}
     named = {field: table[name] for field, name in names.items()}
     found = split_trials(named, cells["time"], str(export), export.reading)
+    if not found:
+        return []
     marks = np.where(cells["fpogv"] != 0, cells["fpogid"], np.nan)
     lasts = [_last_rows(marks, rows) for _, rows in found]
     width, height = screen = _screen(export, cells, lasts)

@@ -3,13 +3,19 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from narratives.errors import InputError
 from narratives.gaze.formats.export import Export, stack
+from narratives.gaze.trial import Reading
 from narratives.tables import delimited
+from narratives.tables.frame import as_cell
 from narratives.tables.header import find_header
 from narratives.tables.long import TextColumns, read_long
-from narratives.tables.table import Table
+from narratives.tables.missing import named_numbers
+from narratives.tables.table import Table, column_name
+
+_LONG = 100_000  # rows
 
 
 def read_in_pieces(export: Export, as_text: TextColumns) -> Table | None:
@@ -41,6 +47,25 @@ def read_in_pieces(export: Export, as_text: TextColumns) -> Table | None:
     first = whole[0].cells.index[0]
     cells = stack([table.cells for table in whole])
     return replace(whole[0], cells=cells.set_axis(np.arange(len(cells)) + first))
+
+
+def of_long_frame(frame: pd.DataFrame, as_text: TextColumns, reading: Reading) -> Table | None:
+    """A long DataFrame's numbers as they are, without the detour through text; None if short."""
+    names = [column_name(str(name)) for name in frame.columns]
+    if len(frame) < _LONG or len(set(names)) < len(names) or any(frame.index.names):
+        return None
+    texts, columns = as_text(names), {}
+    for name, (_, cells) in zip(names, frame.items(), strict=True):
+        if cells.dtype.kind == "m":
+            cells = cells.dt.total_seconds()
+        if name not in texts and cells.dtype.kind in "biuf":
+            values = cells.to_numpy(dtype=float, na_value=np.nan)
+            columns[name] = np.where(np.isin(values, named_numbers(reading)), np.nan, values)
+            continue
+        codes, distinct = pd.factorize(cells)
+        spelt = [*(as_cell(value).strip() for value in distinct), "" if name in texts else None]
+        columns[name] = pd.Categorical(spelt).take(codes % len(spelt))
+    return Table("the DataFrame", pd.DataFrame(columns, copy=False), typed=True, separator="")
 
 
 def _compact(table: Table | None) -> Table | None:

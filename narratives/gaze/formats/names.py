@@ -23,7 +23,7 @@ CASE_NAMES = tuple(
     for what in ("case", "image", "stimulus", "stim|stimuli|img|picture|media")
 )
 _FIX = "(fix|fixation)?"
-_PLACE = "(gaze|eye|fix|fixation|pos|position|loc|location|coord|point|por|mean|avg|screen)*"
+_PLACE = "(gaze|eye|fix|fixation|pos|position|loc|location|coord|point|por|mean|avg|screen|pixel)*"
 _PIXELS = "(px|pix|pixels?|deg|degrees|dva|norm)?"
 _PUPIL = "(mean|avg)?pupil(size|diameter|diam|area)?"
 

@@ -1,58 +1,29 @@
 """A table of fixations or of samples, with columns such as x and y."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from narratives.gaze.eyes import better_eye, one_gaze
+from narratives.gaze.eyes import one_gaze
 from narratives.gaze.formats import units
 from narratives.gaze.formats.export import Export, NotGaze
-from narratives.gaze.formats.long import read_in_pieces
+from narratives.gaze.formats.long import of_long_frame, read_in_pieces
 from narratives.gaze.formats.names import PER_SECOND, TEXT, roles_of, unit_of
+from narratives.gaze.formats.plain_columns import (
+    Columns,
+    eyes_of,
+    flagged,
+    gaze_of,
+    rows_of_one_eye,
+)
 from narratives.gaze.rows import split_trials
 from narratives.gaze.trial import Fixations, Reading, Samples, Trial
 from narratives.messages import option, some
 from narratives.tables.missing import MISSING
-from narratives.tables.numerals import marks_of
-from narratives.tables.table import Table
 from narratives.tables.typed import read_typed
 
-_EYES = ("left", "right")
-_MOST_FIXATIONS = (
-    2000  # Ten minutes' worth in a trial; rows without times are then likelier samples.
-)
-
-
-@dataclass(frozen=True)
-class _Columns:
-    """A table's columns by their roles."""
-
-    table: Table
-    cells: pd.DataFrame
-    roles: dict[str, str]
-
-    def __contains__(self, role: str) -> bool:
-        return role in self.roles
-
-    def numbers(self, role: str) -> np.ndarray:
-        """A role's values, which are all NaN if the table lacks it."""
-        if role not in self.roles:
-            return np.broadcast_to(np.nan, len(self.cells))
-        cells = self.cells[self.roles[role]]
-        if cells.dtype.kind == "O":
-            if words := [cell for cell in cells.dropna().unique() if not marks_of(cell)]:
-                raise self.table.error(
-                    (cells == words[0]).idxmax(),
-                    f"'{words[0]}' in the column '{cells.name}' is not a number. Correct it, or "
-                    f"give {option('missing', words[0])} if it means that the value was lost.",
-                )
-            cells = cells.str.replace(",", ".")
-        return cells.to_numpy(dtype=float, na_value=np.nan)
-
-    def only(self, kept: np.ndarray) -> "_Columns":
-        return self if kept.all() else _Columns(self.table, self.cells[kept], self.roles)
+_MOST_FIXATIONS = 2000  # in a trial; more rows without times are likelier to be samples
 
 
 def read(source: Export | pd.DataFrame, reading: Reading) -> list[Trial]:
@@ -64,11 +35,11 @@ def read(source: Export | pd.DataFrame, reading: Reading) -> list[Trial]:
         return [found[role] for role in TEXT if role in found]
 
     if isinstance(source, pd.DataFrame):
-        table = read_typed(source, reading, as_text)
+        table = of_long_frame(source, as_text, reading) or read_typed(source, reading, as_text)
     else:
         table = read_in_pieces(source, as_text) or read_typed(source.path, reading, as_text)
-    columns = _one_eye(
-        _Columns(table, table.cells, _roles(list(table.cells), name, reading)), reading
+    columns = rows_of_one_eye(
+        Columns(table, table.cells, _roles(list(table.cells), name, reading)), reading
     )
     trials = (
         _samples(columns, reading)
@@ -92,24 +63,7 @@ def _roles(header: list[str], source: str, reading: Reading) -> dict[str, str]:
     return roles
 
 
-def _one_eye(columns: _Columns, reading: Reading) -> _Columns:
-    """The rows of one eye, if each eye has its own."""
-    if "eye" not in columns:
-        return columns
-    cells = columns.cells[columns.roles["eye"]]
-    spelt = {
-        cell: eye for cell in cells.unique() for eye in _EYES if str(cell).lower() in (eye, eye[0])
-    }
-    eyes = cells.map(spelt)
-    keys = [columns.cells[columns.roles[role]] for role in TEXT if role in columns]
-    both = eyes.groupby(keys or np.zeros(len(eyes))).transform("nunique").to_numpy() > 1
-    if not both.any():
-        return columns
-    best = better_eye(eyes[both].value_counts().to_dict(), columns.table.source, reading)
-    return columns.only(~both | (eyes == best).to_numpy())
-
-
-def _are_samples(columns: _Columns, reading: Reading) -> bool:
+def _are_samples(columns: Columns, reading: Reading) -> bool:
     if "time" not in columns:
         return bool(reading.gaze.rate) and "start" not in columns and "duration" not in columns
     for role in ("duration", "end", "start"):  # Among samples, these repeat from row to row.
@@ -128,7 +82,7 @@ def _are_samples(columns: _Columns, reading: Reading) -> bool:
     return bool(steady and units.fitting_unit(step, units.SAMPLE_STEP))
 
 
-def _samples(columns: _Columns, reading: Reading) -> list[Trial]:
+def _samples(columns: Columns, reading: Reading) -> list[Trial]:
     source = columns.table.source
     if "time" in columns:
         columns = _complete(columns, ["time"], "time", reading)
@@ -137,9 +91,10 @@ def _samples(columns: _Columns, reading: Reading) -> list[Trial]:
         time = time / units.per_second(name, step, units.SAMPLE_STEP, source, reading)
     else:
         time = np.arange(len(columns.cells)) / (reading.gaze.rate or 1)
-    lost = _flagged(columns, reading)
+    lost = flagged(columns, reading)
     eyes = {
-        eye: Samples(time, *_gaze(columns, eye, lost, reading)) for eye in _eyes(columns, reading)
+        eye: Samples(time, *gaze_of(columns, eye, lost, reading))
+        for eye in eyes_of(columns, reading)
     }
     samples = eyes[""] if "" in eyes else one_gaze(eyes, source, reading)
     found = _split(columns, time, False, reading)
@@ -149,7 +104,7 @@ def _samples(columns: _Columns, reading: Reading) -> list[Trial]:
     return [trial for trial, _ in found]
 
 
-def _fixations(columns: _Columns, reading: Reading) -> list[Trial]:
+def _fixations(columns: Columns, reading: Reading) -> list[Trial]:
     source = columns.table.source
     if "event" in columns:
         kinds = columns.cells[columns.roles["event"]].astype(str).str.lower()
@@ -171,7 +126,8 @@ def _fixations(columns: _Columns, reading: Reading) -> list[Trial]:
     columns = _complete(columns, [key] if key else [], str(key), reading)
     start, end, duration = _times(columns, begins, reading)
     eyes = {
-        eye: Samples(start, *_gaze(columns, eye, False, reading)) for eye in _eyes(columns, reading)
+        eye: Samples(start, *gaze_of(columns, eye, False, reading))
+        for eye in eyes_of(columns, reading)
     }
     _, x, y, pupil = eyes[""] if "" in eyes else one_gaze(eyes, source, reading)
     fixations = Fixations(x, y, start, end, duration, pupil)
@@ -189,7 +145,7 @@ def _fixations(columns: _Columns, reading: Reading) -> list[Trial]:
     return [trial for trial, _ in found]
 
 
-def _times(columns: _Columns, begins: str, reading: Reading) -> tuple[np.ndarray, ...]:
+def _times(columns: Columns, begins: str, reading: Reading) -> tuple[np.ndarray, ...]:
     """The start, end and duration of each fixation in seconds, each completed from the others."""
     start, end, duration = (columns.numbers(role) for role in (begins, "end", "duration"))
     source, roles = columns.table.source, columns.roles
@@ -215,60 +171,7 @@ def _times(columns: _Columns, begins: str, reading: Reading) -> tuple[np.ndarray
     return start, np.where(np.isnan(end), start + duration, end), duration
 
 
-def _eyes(columns: _Columns, reading: Reading) -> list[str]:
-    """The eyes that have columns of their own, or "" for the columns x and y."""
-    eyes = [eye for eye in _EYES if f"{eye} x" in columns and f"{eye} y" in columns]
-    joint = "x" in columns and "y" in columns
-    return [""] if joint and not (eyes and reading.gaze.eye) else eyes
-
-
-def _gaze(
-    columns: _Columns, eye: str, lost: np.ndarray | bool, reading: Reading
-) -> tuple[np.ndarray, ...]:
-    """An eye's x, y and pupil size, NaN where it was lost."""
-    source, prefix = columns.table.source, f"{eye} ".lstrip()
-    x, y = columns.numbers(f"{prefix}x"), columns.numbers(f"{prefix}y")
-    lost = lost | ~np.isfinite(x) | ~np.isfinite(y)
-    if reading.gaze.origin != "centre":
-        lost |= (x == y) & ((x == 0) | (x == -1) | (x <= -9999))
-    x, y = np.where(lost, np.nan, x), np.where(lost, np.nan, y)
-    kind = units.units_of(x, y, columns.roles[f"{prefix}x"], source, reading)
-    choices = (
-        [f"{prefix}pupil"],
-        ["pupil"],
-        ["left pupil", "right pupil"],
-        ["pupil width", "pupil height"],
-    )
-    roles = next((c for c in choices if all(role in columns for role in c)), ["pupil"])
-    if len(roles) > 1:
-        named = " and ".join(columns.roles[role] for role in roles)
-        reading.note("The pupil's size is the mean of {some}.", [named])
-    sizes = [np.where((size := columns.numbers(role)) > 0, size, np.nan) for role in roles]
-    return *units.to_pixels(x, y, kind, reading), sum(sizes[1:], sizes[0]) / len(sizes)
-
-
-def _flagged(columns: _Columns, reading: Reading) -> np.ndarray:
-    """The samples that a column of validity or of blinks marks as lost."""
-    lost = np.zeros(len(columns.cells), dtype=bool)
-    for role in ("valid", "blink"):
-        cells = columns.cells.get(columns.roles.get(role))
-        if cells is None:
-            continue
-        if cells.dtype.kind == "O":
-            marked = (cells.str.lower() == ("invalid" if role == "valid" else "yes")).to_numpy()
-        elif role == "valid":  # Tobii's codes run from 0, which is sure, to 4, which is lost.
-            marked = (cells >= 2 if cells.max() != 1 else cells == 0).to_numpy()
-        else:
-            marked = (cells > 0).to_numpy()
-        values = some(map(str, cells[marked].unique()))
-        reading.note(
-            "Samples count as lost where {some}.", [f"'{cells.name}' is {values}"] * bool(values)
-        )
-        lost |= marked
-    return lost
-
-
-def _complete(columns: _Columns, roles: list[str], what: str, reading: Reading) -> _Columns:
+def _complete(columns: Columns, roles: list[str], what: str, reading: Reading) -> Columns:
     """The rows that have a value for these roles."""
     gaps = np.zeros(len(columns.cells), dtype=bool)
     for role in roles:
@@ -281,7 +184,7 @@ def _complete(columns: _Columns, roles: list[str], what: str, reading: Reading) 
 
 
 def _split(
-    columns: _Columns, sequence: np.ndarray, counted: bool, reading: Reading
+    columns: Columns, sequence: np.ndarray, counted: bool, reading: Reading
 ) -> list[tuple[Trial, np.ndarray]]:
     names = {role: columns.cells[columns.roles[role]] for role in TEXT if role in columns}
     for role, cells in list(names.items()):

@@ -45,7 +45,9 @@ def _cloud(export: Export, header: Header) -> list[Trial]:
     table = export.table(header, wanted, names.values()).dropna(subset=start)
     # One recording's long id says less than the name of its folder.
     named = {
-        f: table[n] for f, n in names.items() if table[n].nunique() > 1 or not n.endswith("id")
+        f: table[n]
+        for f, n in names.items()
+        if table[n].nunique() > 1 or not n.lower().endswith("id")
     }
     x, y, time = column(table, across), column(table, down), column(table, start) / 1e9
     if "normalized" in str(across).lower():

@@ -23,7 +23,7 @@ def read(export: Export) -> list[Trial] | None:
         found = _events(export, header)
     elif header := export.header("[lrb]porxpx|pointofregard.*xpx", "time|recordingtimems"):
         found = _samples(export, header)
-    elif header := export.header("fixationpositionxpx", "eventstart.*ms"):
+    elif header := export.header("(fixation|visualintake)positionxpx", "eventstart.*ms"):
         found = _statistics(export, header)
     else:
         return None
@@ -124,8 +124,15 @@ def _samples(export: Export, header: Header) -> recorded.Found:
 def _statistics(export: Export, header: Header) -> recorded.Found:
     clock = "trial" if header.find("eventstarttrialtimems") else ".*"
     roles = (f"eventstart{clock}timems", f"eventend{clock}timems", "eventdurationms")
-    wanted = [header.find(role) for role in ("fixationpositionxpx", "fixationpositionypx", *roles)]
-    wanted.append(header.find("fixationaveragepupil(diametermm|sizexpx)"))
+    wanted = [
+        header.find(role)
+        for role in (
+            "(fixation|visualintake)positionxpx",
+            "(fixation|visualintake)positionypx",
+            *roles,
+        )
+    ]
+    wanted.append(header.find("(fixation|visualintake)averagepupil(diametermm|sizexpx)"))
     side, names = header.find("eyelr"), _names(export, header)
     if not wanted[1]:
         raise InputError(f"{export} lacks Fixation Position Y. Export it with that column.")

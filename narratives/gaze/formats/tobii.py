@@ -136,6 +136,7 @@ def _trials(
     table = table[_are_gaze(table, roles, fixed) & table[stamp].notna()]
     if snapshot:
         table = table.dropna(subset=roles["kind"] or gaze.x or fixed.x)
+    _check_thousands(export, table, {stamp: 1000, fixed.x: 10, fixed.y: 10})
     cells = {role: column(table, roles[role]) for role in _NUMBERS}
     time = column(table, stamp) / _per_second(export, header, stamp, column(table, stamp))
     samples = _samples(export, table, roles, cells, gaze, time)
@@ -170,6 +171,17 @@ def _are_gaze(table: pd.DataFrame, roles: dict[str, str | None], fixed: _Points)
     if validity := roles["left validity"] or roles["right validity"]:
         return table[validity].notna().to_numpy()
     return table[roles["event"]].isna().to_numpy() if roles["event"] else np.ones(len(table), bool)
+
+
+def _check_thousands(export: Export, table: pd.DataFrame, limits: dict[str | None, int]) -> None:
+    """Tobii writes these as whole numbers, so that 1.213 is a spreadsheet's 1213."""
+    for name, limit in limits.items():
+        values = column(table, name)
+        if (broken := values[values % 1 > 0]).size and broken.max() < limit:
+            raise InputError(
+                f"{export}: {broken[0]:g} in the column '{name}' seems to have a thousands "
+                "separator. Use the tracker's export as it was, or save it without them."
+            )
 
 
 def _per_second(export: Export, header: Header, name: str, stamps: np.ndarray) -> float:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, uniform_filter1d
 
-from narratives.viewing.speech.tracks import SHIFT, STEP, Group, around
+from narratives.viewing.speech.tracks import ADJUSTED, SHIFT, STEP, Group, around
 
 DRAWS = 999
 BEFORE = 20  # steps before an onset that count as before it
@@ -33,11 +33,16 @@ class Overall(NamedTuple):
     offset: float | None
 
 
-def unit_sums(group: Group, field: str, reach: int = REACH) -> np.ndarray:
-    """(units, items, regions, lags): a track's array, summed over each item's mentions."""
+def unit_sums(group: Group, field: str, reach: int = REACH, swings: bool = False) -> np.ndarray:
+    """(units, items, regions, lags): a track's array, summed over each item's mentions.
+
+    With `swings`, less its mean over the shifts, which takes out the trial's own drift.
+    """
     sums = np.zeros((group.n_units, len(group.items), len(group.regions), 2 * reach + 1), "f4")
     for track in group.tracks:
         blurred = gaussian_filter1d(getattr(track, field), _BLUR, axis=0)
+        if swings:
+            blurred -= uniform_filter1d(blurred, 2 * SHIFT + 1, axis=0)
         for item, gaze in zip(track.items, around(blurred, track, reach), strict=True):
             sums[track.unit, item] += gaze
     return sums
@@ -47,32 +52,30 @@ def overall_test(groups: Sequence[Group], rng: Generator) -> Overall:
     """Sum, over pairs of units, the products of what they looked at beyond shifted speech.
 
     Without coupling each unit's part is as likely to have the other sign, which gives the null.
+    The gaze must pass as it is and less each mean of the others: taking a mean away removes what
+    the time in the trial explains, but brings in the others' gaze.
     """
-    agreement, told_apart = np.zeros((DRAWS + 1, len(LAGS))), np.zeros(len(LAGS))
+    agreement, told_apart = np.zeros((3, DRAWS + 1, len(LAGS))), np.zeros(len(LAGS))
     for group in groups:
         signs = np.vstack([np.ones(group.n_units), rng.choice([-1, 1], (DRAWS, group.n_units))])
         first, second = np.triu_indices(group.n_units, 1)
-        products = _products(group, "swings")[:, first, second]
-        agreement += (signs[:, first] * signs[:, second]).astype("f4") @ products.T
-        told_apart += _products(group, "excess")[:, first, second].sum(axis=1)
-    near, anywhere = agreement[:, NEAR].max(axis=1), agreement.max(axis=1)
+        flips = (signs[:, first] * signs[:, second]).astype("f4")
+        for total, field in zip(agreement, (*ADJUSTED, "looks"), strict=True):
+            total += flips @ _products(unit_sums(group, field, swings=True))[:, first, second].T
+        told_apart += _products(unit_sums(group, "excess"))[:, first, second].sum(axis=1)
+    near, anywhere = agreement[..., NEAR].max(axis=2), agreement.max(axis=2)
+    p, p_anywhere = (float((one >= one[:, :1]).mean(axis=1).max()) for one in (near, anywhere))
     best = int(np.where(NEAR, told_apart, -np.inf).argmax())
-    if anywhere[0] <= 1.5 * near[0]:
-        return Overall(float(np.mean(near >= near[0])), best, None)
-    # What shows near the onset is then only the skirt of a peak that lies elsewhere.
-    sure = np.mean(anywhere >= anywhere[0]) <= 0.01
-    return Overall(
-        1.0 if sure else float(np.mean(near >= near[0])),
-        best,
-        float(LAGS[agreement[0].argmax()]) if sure else None,
-    )
+    # What shows near the onset may be only the skirt of a peak that lies elsewhere.
+    if p_anywhere <= 0.01 and anywhere[0, 0] > 1.5 * near[0, 0]:
+        return Overall(1.0, best, float(LAGS[agreement[0, 0].argmax()]))
+    return Overall(p, best, None)
 
 
-def _products(group: Group, field: str) -> np.ndarray:
+def _products(sums: np.ndarray) -> np.ndarray:
     """(lags, units, units), with every pair of item and region on one scale."""
-    sums = unit_sums(group, field)
     sums /= np.sqrt(np.einsum("uirl,uirl->ir", sums, sums) / len(LAGS) + _FLOOR)[..., None]
-    flat = np.ascontiguousarray(sums.reshape(group.n_units, -1, len(LAGS)).transpose(2, 0, 1))
+    flat = np.ascontiguousarray(sums.reshape(len(sums), -1, len(LAGS)).transpose(2, 0, 1))
     return flat @ flat.transpose(0, 2, 1)
 
 
@@ -80,7 +83,14 @@ def pair_tests(groups: Sequence[Group], rng: Generator) -> pd.DataFrame:
     """A row for each group, item, region and window, against speech shifted in each trial.
 
     `p_adjusted` is how often the greatest z of all the rows reaches the row's, under the shifts.
+    Of the two adjustments for drift, the one that leaves the row less evidence counts.
     """
+    by_clock, by_pace = (_pair_tests(groups, field, rng) for field in ADJUSTED)
+    weaker = by_clock.where(by_clock["z"] <= by_pace["z"], by_pace, axis=0)
+    return weaker.assign(p_adjusted=np.maximum(by_clock["p_adjusted"], by_pace["p_adjusted"]))
+
+
+def _pair_tests(groups: Sequence[Group], field: str, rng: Generator) -> pd.DataFrame:
     tables, greatest = [], np.full(DRAWS, -np.inf)
     for number, group in enumerate(groups):
         shape = len(group.items), len(group.regions), 2
@@ -89,12 +99,8 @@ def pair_tests(groups: Sequence[Group], rng: Generator) -> pd.DataFrame:
         for track in group.tracks:
             spoken, places = np.unique(track.items, return_inverse=True)
             adding = (places == np.arange(len(spoken))[:, None]).astype("f4")
-            sums = np.einsum(
-                "im,smrw->sirw",
-                adding,
-                _windows(track.excess, track.onsets, track.lengths),
-                optimize=True,
-            )
+            each = _windows(getattr(track, field), track.onsets, track.lengths)
+            sums = np.einsum("im,smrw->sirw", adding, each, optimize=True)
             sums -= sums.mean(axis=0)
             np.add.at(share, track.items, _windows(track.looks, track.onsets, track.lengths)[SHIFT])
             excess[spoken] += sums[SHIFT]

@@ -159,6 +159,20 @@ def test_a_long_table_read_in_pieces_gives_the_same(tmp_path, monkeypatch):
     pieces, _ = read(path)
     pd.testing.assert_frame_equal(whole.table, pieces.table)
     assert len(whole.table) == 40
+    monkeypatch.setattr("narratives.gaze.formats.long._LONG", 1000)
+    pd.testing.assert_frame_equal(whole.table, read(table)[0].table)
+
+
+@pytest.mark.parametrize("name", ["data.csv", "fixations.csv"])
+def test_files_of_one_name_take_their_observers_from_their_folders(tmp_path, name):
+    for folder in ("001", "002"):
+        written(tmp_path, "x,y\n5,6", f"{folder}/{name}")
+    assert read(tmp_path)[0].trials["observer"].tolist() == ["001", "002"]
+
+
+def test_a_name_spelt_in_two_ways_is_reported():
+    table = pd.DataFrame({"case": ["face", "FACE"], "x": 5, "y": 6})
+    assert "face and FACE" in read(table)[1]
 
 
 def test_a_folder_takes_names_from_files_and_labels_from_a_table(tmp_path):

@@ -206,3 +206,16 @@ def test_pupil_core_counts_from_the_bottom_and_a_surface_wins_over_the_camera(tm
         saved(tmp_path, surface, f"{home}/surfaces/fixations_on_surface_{name}.csv")
     gaze, _ = read(tmp_path, image_size="800x600")
     assert rows(gaze, "id x y") == [["Ann/a", 200, 150], ["Ann/b", 200, 150]]
+
+
+def test_what_a_spreadsheet_did_to_an_export_is_undone_or_refused(tmp_path):
+    text = "FixationIndex|Timestamp|FixationDuration|MappedFixationPointX|MappedFixationPointY"
+    with pytest.raises(InputError, match="no gaze"):
+        read(written(tmp_path, text))
+    text += "\n1|900|200|550|450\n2|1253|200|550|350"
+    assert rows(read(written(tmp_path, text + "\nTotal|2153|400||"))[0], "start") == [
+        [0.9],
+        [1.253],
+    ]
+    with pytest.raises(InputError, match="thousands"):
+        read(written(tmp_path, text.replace("1253", "1,253")))
