@@ -61,6 +61,8 @@ nav:
       - how-to/classify.md
       - how-to/topics.md
       - how-to/agreement.md
+      - how-to/fixations.md
+      - how-to/speech-and-gaze.md
       - how-to/search.md
       - how-to/results.md
       - how-to/ihmm.md
@@ -89,6 +91,8 @@ nav:
       - Comparisons: methods/compare.md
       - Classification: methods/classify.md
       - Topics and agreement: methods/topics.md
+      - Fixations: methods/fixations.md
+      - Gaze with speech: methods/alignment.md
       - Search: methods/search.md
   - Measurements:
       - Reading: measurements/reading.md
@@ -100,5 +104,7 @@ nav:
       - Comparisons: measurements/compare.md
       - Classification: measurements/classify.md
       - Topics: measurements/topics.md
+      - Fixations: measurements/fixations.md
+      - Gaze with speech: measurements/alignment.md
       - Search: measurements/search.md
   - Contributing: contributing.md
