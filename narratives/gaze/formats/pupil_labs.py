@@ -21,11 +21,17 @@ _MAPPED = "(gazeposition(onsurface|inreferenceimage)|fixation){}(normalized|px)"
 
 
 def read(export: Export) -> list[Trial] | None:
-    if header := export.header("(start)?timestampns", "(gaze|fixation).*x(px|normalized)"):
+    # A plain table may have timestamp_ns too, but not in brackets.
+    cloud = any("timestamp [ns]" in line.lower() for line in export.top[:50])
+    if cloud and (
+        header := export.header("(start)?timestampns", "(gaze|fixation).*x(px|normalized)")
+    ):
         return _cloud(export, header)
-    if header := export.header("normposx|xnorm", "(start|gaze)?timestamp", "confidence|onsurf"):
+    stamp = "(start|gaze|world)?timestamp"
+    header = export.header("normposx", stamp, "confidence|onsurf")
+    if header := header or export.header("xnorm", stamp, "onsurf"):
         return _core(export, header)
-    if export.header("(start)?timestampns") or export.header("pupiltimestamp", "eyeid"):
+    if (cloud and export.header("recordingid")) or export.header("pupiltimestamp", "eyeid"):
         raise NotGaze(
             f"{export} is from Pupil Labs, but has no gaze. Give fixations.csv or gaze.csv."
         )
@@ -76,7 +82,7 @@ def _cloud(export: Export, header: Header) -> list[Trial]:
 
 def _core(export: Export, header: Header) -> list[Trial]:
     across, down = (header.find(f"normpos{axis}", f"{axis}norm") for axis in "xy")
-    start = header.find("starttimestamp", "gazetimestamp", "timestamp")
+    start = header.find("starttimestamp", "gazetimestamp", "(world)?timestamp")
     duration, sure, surface = map(header.find, ("duration", "confidence", "onsurf"))
     number = header.find("fixationid", "id") if duration else None
     if header.find("diameter"):

@@ -1,7 +1,6 @@
 """Tobii Pro Lab's data export, and the files of Tobii Studio 2 and 3."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,17 @@ from narratives.gaze.formats import recorded
 from narratives.gaze.formats.export import Export, Header
 from narratives.gaze.formats.names import PER_SECOND, unit_of
 from narratives.gaze.formats.recorded import column, equals
+from narratives.gaze.formats.tobii_columns import (
+    EYES,
+    FIXATION,
+    GAZE,
+    NUMBERS,
+    TEXTS,
+    TIME,
+    Points,
+    points_in,
+    snapshots_in,
+)
 from narratives.gaze.formats.units import typical_step
 from narratives.gaze.quality import usual_step
 from narratives.gaze.rows import split_trials
@@ -20,95 +30,42 @@ from narratives.messages import option
 from narratives.tables.columns import plain
 
 NAME = "Tobii"
-_TIME = "(recording)?timestamp(ms|[\u03bcu]s)?"
-_SCREEN = "(dacspx|adcspx)?"
-_EYES = ("left", "right")
-# Patterns of `plain` names for the columns of all three programs, with {} for x or y.
-_FIXATION = (f"fixationpoint{{}}{_SCREEN}", "fixationpoint{0}mcspx|mappedfixationpoint{0}")
-_GAZE = (f"gazepoint{{}}{_SCREEN}", "gazepoint{0}mcspx|mappedgazedatapoint{0}")
-_NUMBERS = {
-    "number": "fixationindex|eyemovementtypeindex",
-    "duration": "(gazeeventduration|eyemovementeventduration|fixationduration)(ms)?",
-    "left": f"(presentedmediapositionx|mediaposx){_SCREEN}",
-    "top": f"(presentedmediapositiony|mediaposy){_SCREEN}",
-    **{side: f"(presented)?media{side}(px)?" for side in ("width", "height")},
-    **{f"own {side}": f"originalmedia{side}(px)?" for side in ("width", "height")},
-    **{f"screen {side}": f"recordingresolution{side}(px)?" for side in ("width", "height")},
-    **{f"{eye} pupil": f"pupil(diameter)?{eye}(mm)?" for eye in _EYES},
-    **{f"{e} {a}": f"gazepoint({e}{a}|{a}{e}){_SCREEN}" for e in _EYES for a in "xy"},
-}
-_TEXTS = {
-    "kind": "eyemovementtype|gazeeventtype",
-    "sensor": "sensor",
-    "event": "event|studioevent",
-    "screen": "recordingresolution",
-    **{f"{eye} validity": f"validity{eye}" for eye in _EYES},
-}
-
-
-class _Points(NamedTuple):
-    """The columns of x and y, and whether they count from the image's corner on the screen."""
-
-    x: str | None = None
-    y: str | None = None
-    from_corner: bool = False
 
 
 def read(export: Export) -> list[Trial] | None:
     signs = "fixationindex|eyemovementtype|gazeeventtype|validity(left|right)|participantname"
-    header = export.header(_TIME, signs + "|mappedeyemovementtype.*", ".*(fixation|gaze).*x.*")
-    if not header:
+    header = export.header(TIME, signs + "|mappedeyemovementtype.*", ".*(fixation|gaze).*x.*")
+    # A bare "timestamp" is Studio 2's only beside that program's own names.
+    if not header or not header.find("recordingtimestamp.*|mappedfixationpointx|gazepointxleft"):
         return None
-    snapshots = [
-        match[1]
-        for cell in header.cells
-        if (
-            match := re.fullmatch(
-                r"(?i)mapped (?:fixation|gaze data) x .*\[(.+?)\]", _less_unit(cell)
-            )
-        )
-    ]
-    if snapshots:
+    if snapshots := snapshots_in(header):
         export.reading.note(
             "The gaze in {some} is that which was mapped onto snapshots, in their pixels.",
             [str(export)],
         )
-        trials = [
-            t for name in dict.fromkeys(snapshots) for t in _on_snapshot(export, header, name)
-        ]
+        trials = [t for name in snapshots for t in _on_snapshot(export, header, name)]
         if any(trial.fixations is None or len(trial.fixations.x) for trial in trials):
             return trials
-    fixed, gaze = _points(header, _FIXATION), _points(header, _GAZE)
-    if not (fixed.x or gaze.x or header.find(_NUMBERS["left x"], _NUMBERS["right x"])):
+    fixed, gaze = points_in(header, FIXATION), points_in(header, GAZE)
+    if not (fixed.x or gaze.x or header.find(NUMBERS["left x"], NUMBERS["right x"])):
         if not header.find("(fixation|gaze)point.*"):
             return None
         raise InputError(f"{export} has no gaze in pixels. Export it with Gaze point X and Y.")
-    roles = {role: header.find(pattern) for role, pattern in (_NUMBERS | _TEXTS).items()}
+    roles = {role: header.find(pattern) for role, pattern in (NUMBERS | TEXTS).items()}
     return _trials(export, header, roles, fixed, gaze, None)
-
-
-def _less_unit(cell: str) -> str:
-    return re.sub(r"\s*[\[(][A-Z]+ ?px[\])]", "", cell)
-
-
-def _points(header: Header, patterns: tuple[str, str]) -> _Points:
-    for from_corner, pattern in enumerate(patterns):
-        if (x := header.find(pattern.format("x"))) and (y := header.find(pattern.format("y"))):
-            return _Points(x, y, bool(from_corner))
-    return _Points()
 
 
 def _on_snapshot(export: Export, header: Header, snapshot: str) -> list[Trial]:
     def mapped(what: str) -> str | None:
         return header.find(f"mapped{what}(mcspx)?{re.escape(plain(snapshot))}(mcspx)?")
 
-    roles = dict.fromkeys(_NUMBERS | _TEXTS, None) | {
+    roles = dict.fromkeys(NUMBERS | TEXTS, None) | {
         role: header.find(pattern)
-        for role, pattern in (_NUMBERS | _TEXTS).items()
+        for role, pattern in (NUMBERS | TEXTS).items()
         if role in ("sensor", "event", "left pupil", "right pupil")
     }
     roles |= {"kind": mapped("eyemovementtype"), "number": mapped("eyemovementtypeindex")}
-    fixed, gaze = (_Points(mapped(f"{w}x"), mapped(f"{w}y")) for w in ("fixation", "gazedata"))
+    fixed, gaze = (Points(mapped(f"{w}x"), mapped(f"{w}y")) for w in ("fixation", "gazedata"))
     return _trials(export, header, roles, fixed, gaze, snapshot)
 
 
@@ -116,8 +73,8 @@ def _trials(
     export: Export,
     header: Header,
     roles: dict[str, str | None],
-    fixed: _Points,
-    gaze: _Points,
+    fixed: Points,
+    gaze: Points,
     snapshot: str | None,
 ) -> list[Trial]:
     stimulus = header.find("presentedmedianame", "presentedstimulusname", "(media|stimuli)name")
@@ -128,16 +85,16 @@ def _trials(
         case=None if snapshot else stimulus,
         trial=header.find("recordingname"),
     )
-    stamp = str(header.find(_TIME))
-    numbers = [stamp, *fixed[:2], *gaze[:2], *(roles[role] for role in _NUMBERS)]
-    table = export.table(header, filter(None, numbers), [*names.values(), *map(roles.get, _TEXTS)])
+    stamp = str(header.find(TIME))
+    numbers = [stamp, *fixed[:2], *gaze[:2], *(roles[role] for role in NUMBERS)]
+    table = export.table(header, filter(None, numbers), [*names.values(), *map(roles.get, TEXTS)])
     worn = bool(equals(table, roles["sensor"], "gyroscope", "accelerometer").any())
     worn |= bool(header.find("gazepoint3d.*", "recordingmedia.*")) and not stimulus
     table = table[_are_gaze(table, roles, fixed) & table[stamp].notna()]
     if snapshot:
         table = table.dropna(subset=roles["kind"] or gaze.x or fixed.x)
     _check_thousands(export, table, {stamp: 1000, fixed.x: 10, fixed.y: 10})
-    cells = {role: column(table, roles[role]) for role in _NUMBERS}
+    cells = {role: column(table, roles[role]) for role in NUMBERS}
     time = column(table, stamp) / _per_second(export, header, stamp, column(table, stamp))
     samples = _samples(export, table, roles, cells, gaze, time)
     x, y = column(table, fixed.x), column(table, fixed.y)
@@ -159,12 +116,18 @@ def _trials(
             if fixed.from_corner:
                 places = places._replace(x=places.x + corner.x, y=places.y + corner.y)
             trial.fixations = _fixations(places, marks[rows], cells["duration"][rows] / 1000)
-        if not trial.box and not worn and (fixed.from_corner or (gaze.from_corner and not fixed.x)):
-            trial.space = "image" if not trial.screen else trial.space
+        used = fixed if has_marks and fixed.x and not export.reading.gaze.detect else gaze
+        if used.from_corner and not trial.box and not worn:
+            trial.space = "image"
+            export.reading.note(
+                "The gaze in {some} counts from the image's corner, at the size at which it was "
+                f"shown. If that was not its own, give {option('image_at', '0,0,WIDTH,HEIGHT')}.",
+                [str(export)],
+            )
     return [trial for trial, _ in found]
 
 
-def _are_gaze(table: pd.DataFrame, roles: dict[str, str | None], fixed: _Points) -> np.ndarray:
+def _are_gaze(table: pd.DataFrame, roles: dict[str, str | None], fixed: Points) -> np.ndarray:
     """The rows of the eye tracker, and not of events, the mouse or the glasses' other sensors."""
     if (tracked := equals(table, roles["sensor"], "eye tracker")).any():
         return tracked
@@ -204,18 +167,18 @@ def _samples(
     table: pd.DataFrame,
     roles: dict[str, str | None],
     cells: dict[str, np.ndarray],
-    gaze: _Points,
+    gaze: Points,
     time: np.ndarray,
 ) -> Samples:
     """The program's own mean of the eyes, unless one eye is asked for or there is no mean."""
-    lost = {e: equals(table, roles[f"{e} validity"], "invalid", "2", "3", "4") for e in _EYES}
+    lost = {e: equals(table, roles[f"{e} validity"], "invalid", "2", "3", "4") for e in EYES}
     if gaze.x and not export.reading.gaze.eye:
         pupil = recorded.mean_size(cells["left pupil"], cells["right pupil"])
         neither = lost["left"] & lost["right"]
         return recorded.seen(time, column(table, gaze.x), column(table, gaze.y), pupil, neither)
     eyes = {
         e: recorded.seen(time, cells[f"{e} x"], cells[f"{e} y"], cells[f"{e} pupil"], lost[e])
-        for e in _EYES
+        for e in EYES
         if roles[f"{e} x"]
     }
     pupil = recorded.mean_size(cells["left pupil"], cells["right pupil"])
@@ -225,6 +188,8 @@ def _samples(
 
 def _fixations(places: Samples, marks: np.ndarray, durations: np.ndarray) -> Fixations:
     """Each lasts as long as the file says, unless its image, or the file, ends before that."""
+    before, after = pd.Series(marks).ffill().to_numpy(), pd.Series(marks).bfill().to_numpy()
+    marks = np.where(before == after, before, np.nan)  # Lost samples within one have no number.
     found, first, last = recorded.marked(places, marks)
     listed = (first == last).all()  # A list of fixations has one row for each.
     stated = durations[first]

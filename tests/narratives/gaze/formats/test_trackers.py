@@ -219,3 +219,33 @@ def test_what_a_spreadsheet_did_to_an_export_is_undone_or_refused(tmp_path):
     ]
     with pytest.raises(InputError, match="thousands"):
         read(written(tmp_path, text.replace("1253", "1,253")))
+
+
+def test_lost_samples_do_not_split_a_fixation_of_studio_2(tmp_path):
+    lost = np.isin(np.arange(40), [5, 6])
+    columns = {
+        "Timestamp": np.arange(40) * 10,
+        "ValidityLeft": 4 * lost,
+        "FixationIndex": np.where(lost, np.nan, 2 - FIRST),
+        "MappedFixationPointX": np.where(lost, np.nan, X),
+        "MappedFixationPointY": np.where(lost, np.nan, 540),
+        "FixationDuration": np.where(lost, np.nan, 200),
+    }
+    path = saved(tmp_path, columns, above="Recording resolution:\t 1920 x 1080\n\n")
+    gaze, said = read(path, image_size="1200x900")
+    assert rows(gaze) == [[660, 540, 0, 0.2], [1060, 540, 0.2, 0.4]]
+    assert "image's corner" in said
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["timestamp_ns", "gaze_x_px", "gaze_y_px", "confidence"],
+        ["timestamp", "x_norm", "y_norm", "confidence"],
+        ["timestamp", "gaze_point_x", "gaze_point_y", "participant_name"],
+    ],
+)
+def test_a_plain_table_with_names_like_a_makers_stays_a_plain_table(tmp_path, names):
+    path = saved(tmp_path, dict(zip(names, [TIME * 1e9, X, 540, 1], strict=True)))
+    gaze, _ = read(path)
+    assert (gaze.quality["format"].item(), rows(gaze, "x")) == ("table", [[660], [1060]])
