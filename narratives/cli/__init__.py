@@ -25,6 +25,7 @@ from narratives.cli.options import as_flag
 from narratives.cli.printing import discard_output, note
 from narratives.cli.respelling import respelt
 from narratives.cli.search import index, search
+from narratives.cli.share import share
 from narratives.cli.styles import styles
 from narratives.cli.topics import topics
 from narratives.errors import InputError, Notice
@@ -40,6 +41,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     sample,
     compare,
     styles,
+    share,
     match,
     classify,
     predict,

@@ -21,6 +21,7 @@ def fit(
     out: Path,
     resume: bool = False,
     figures: Format = None,
+    no_text: bool = False,
     coding: Codes = CodeOptions(),
     tokens: Tokens = TokenOptions(),
     fitting: Fitting = FitOptions(),
@@ -33,6 +34,8 @@ def fit(
         out: The folder for the results.
         resume: Go on with the fit in that folder: finish it, or bring it up to --draws.
         figures: Also write each figure as a file of this kind.
+        no_text: Write just a report and tables without passages, ids or speakers' names, for
+            sharing. To compare groups or name patterns first, fit without it and then use share.
     """
     note(f"{'Reading the codes' if coding.states else 'Finding patterns'} in {input}.")
     try:
@@ -41,13 +44,15 @@ def fit(
             out,
             resume=resume,
             figures=figures,
+            no_text=no_text,
             coding=coding,
             tokenizing=tokens,
             fitting=fitting,
             reading=reading,
         )
     except KeyboardInterrupt as stop:
-        stop.add_note("Repeat the command with --resume to go on from here.")
+        if not no_text:
+            stop.add_note("Repeat the command with --resume to go on from here.")
         raise
     except StorageError as error:
         if isinstance(error.__cause__, OSError | StorageError) and (out / "checkpoint.nc").exists():

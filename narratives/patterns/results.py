@@ -100,7 +100,8 @@ class Results:
     @cached_property
     def has_text(self) -> bool:
         """Whether there are any words to quote."""
-        return bool(self.corpus.segments[["text", "concept"]].ne("").any(axis=None))
+        said = self.corpus.segments[["text", "concept"]]
+        return not self.anonymous and bool(said.ne("").any(axis=None))
 
     @property
     def patterns(self) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from narratives.patterns.distributions import label_counts, token_spans
 from narratives.patterns.naming import grammar_words, telling_tokens
 from narratives.patterns.tables import frequent_tokens
 from narratives.patterns.units import largest_units, source_table, sources_in_words
-from narratives.plots.canvas import cut_to
+from narratives.plots.canvas import cut_to, short_name
 from narratives.plots.choosing import MOST_PATTERNS, OBSERVED, Pattern, Patterns
 from narratives.plots.cloud import draw_cloud
 from narratives.plots.compared import difference_matrix, sets_of
@@ -147,6 +147,8 @@ class Plots(Overviews):
     def narrative(self, id: str) -> Figure:
         """One narrative's tokens coloured by pattern, its timeline, and its own matrix."""
         spans, timed = self._spans(id)
+        named = spans["pattern"].map(dict(enumerate(map(short_name, self._results.names))))
+        spans = spans.assign(token=spans["token"].mask(spans["token"] == "", named))
         used = spans["pattern"].unique().tolist()
         lanes, names = self._names(used), self._names(sorted(used))
         matrix = self._matrix(f"Narrative {id}", self._results.counts(id), names)

@@ -1,6 +1,6 @@
 """A fit with its corpus: what `fit` returns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -15,7 +15,8 @@ from narratives.comparison.styles import Styles, find_styles, find_styles_again
 from narratives.comparison.transitions import compare_again, compare_groups
 from narratives.data.corpus import Corpus
 from narratives.data.groups import Cut
-from narratives.errors import InputError
+from narratives.errors import InputError, OptionError
+from narratives.messages import option
 from narratives.patterns.codebook import read_codebook
 from narratives.patterns.editing import fields_of, regrouped
 from narratives.patterns.naming import automatic_names
@@ -24,6 +25,7 @@ from narratives.patterns.tables import token_table
 from narratives.plots.gallery import Plots
 from narratives.plots.style import check_format
 from narratives.report.patterns import study_card
+from narratives.results.sharing import write_shared
 from narratives.results.study_folder import fit_folder, read_study, write_study
 from narratives.storage.files import File
 from narratives.tokens import Tokenizer
@@ -142,13 +144,30 @@ class Study(Results):
         study.found_styles = styles if same else styles and find_styles_again(study, styles)
         return study
 
-    def save(self, folder: File, *, figures: str | None = None) -> None:
+    def save(
+        self,
+        folder: File,
+        *,
+        figures: str | None = None,
+        no_text: bool = False,
+        keep_labels: str | Sequence[str] = (),
+    ) -> None:
         """Write the study, its tables and its report. An older fit in the folder is set aside.
 
-        `figures` is "pdf", "svg" or "png", to write the report's figures as files too.
+        Args:
+            folder: With `no_text`, one that holds nothing else.
+            figures: "pdf", "svg" or "png", to write the report's figures as files too.
+            no_text: Write just the report and the tables, without passages, ids or speakers'
+                names, for sharing. Such a folder cannot be loaded.
+            keep_labels: With `no_text`, labels to keep besides those that were compared.
         """
         check_format(figures)
-        write_study(fit_folder(folder), self, self.comparisons, figures)
+        if no_text:
+            write_shared(folder, self, self.comparisons.values(), figures, keep_labels)
+        elif keep_labels:
+            raise OptionError("keep_labels", f"needs {option('no_text', True)}.")
+        else:
+            write_study(fit_folder(folder), self, self.comparisons, figures)
 
     @classmethod
     def load(cls, folder: File) -> Self:

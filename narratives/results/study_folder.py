@@ -30,6 +30,7 @@ from narratives.results.study_tables import (
     comparison_tables,
     table_files,
 )
+from narratives.storage.contents import own_files, read_contents
 from narratives.storage.folder import Files, ResultsFolder
 from narratives.storage.records import reading_explained, reading_record, write_record
 from narratives.tokens import Tokenizer
@@ -38,6 +39,7 @@ from narratives.tokens.cells import Rows
 MODEL, CHECKPOINT = "model.nc", "checkpoint.nc"
 CORPUS, TOKENIZER, STUDY = "corpus.json", "tokenizer.json", "study.json"
 COMPARISONS, STYLES = "comparisons.json", "styles.json"
+SHARE = "share"  # the command whose folders hold no text
 TRANSCRIPTS = "simulated.csv"  # The demo's input, which outlives any one fit of it.
 TABLES = ("patterns", "transitions", "tokens")
 FILES = (MODEL, REPORT, CORPUS, TOKENIZER, STUDY, *(f"{table}.csv" for table in TABLES), *EXPORTS)
@@ -98,7 +100,7 @@ def write_report(
     changed += [name for name in EXPORTS if name in tables and not (folder.path / name).exists()]
     files = {
         **{name: tables[name] for name in changed},
-        **_report_files(results, comparisons, figures, older),
+        **report_files(results, comparisons, figures, older),
         **_records(results, comparisons),
     }
     stale = {f"pairs-{file_stem(by, results.corpus.narratives)}.csv" for by in new}
@@ -115,6 +117,13 @@ def check_finished(folder: Path) -> None:
         raise StorageError(folder, f"holds a fit that is not finished. {again}")
     if (folder / CORPUS).is_file():
         raise DamagedFileError(folder / STUDY, "is missing. Restore it from a copy, or fit again.")
+    if own_files(folder) and read_contents(folder).command == SHARE:
+        raise StorageError(
+            folder,
+            "holds results without text, for sharing, and not the fit itself. Fit without "
+            f"{option('no_text', True)}, work on that folder, and then copy it with "
+            "`narratives share`.",
+        )
     raise StorageError(folder, "holds no fit. Give the folder that `narratives fit` wrote.")
 
 
@@ -148,12 +157,12 @@ def _pattern_files(
     return {
         STUDY: partial(write_results, results),
         **table_files(results, comparisons.values()),
-        **_report_files(results, comparisons, figures, older),
+        **report_files(results, comparisons, figures, older),
         **_records(results, comparisons),
     }
 
 
-def _report_files(
+def report_files(
     results: Results, comparisons: Comparisons, figures: str | None, older: Iterable[str]
 ) -> Files:
     """Figures among the `older` files are drawn again in their formats, so that none goes stale."""

@@ -9,6 +9,7 @@ from narratives.comparison.outcome import Comparison
 from narratives.patterns.editing import token_rows
 from narratives.patterns.results import Results
 from narratives.report.figures import file_stem
+from narratives.results.anonymous import TOKEN_COLUMNS
 from narratives.results.exports import per_narrative, wide_sequences
 from narratives.results.spss import write_sav
 from narratives.results.workbook import write_workbook
@@ -28,6 +29,7 @@ STYLE_TABLES = {
 def table_files(results: Results, comparisons: Iterable[Comparison]) -> Files:
     """Every table as CSV, that of the narratives for SPSS too, and all of them as a workbook."""
     narratives, coding, styles = per_narrative(results), results.coding, results.found_styles
+    tokens = token_rows(results)
     wanted: dict[str, pd.DataFrame | None] = {
         "patterns.csv": results.patterns,
         "transitions.csv": results.transitions,
@@ -35,10 +37,10 @@ def table_files(results: Results, comparisons: Iterable[Comparison]) -> Files:
         **comparison_tables(results, comparisons),
         **{file: styles and getattr(styles, name) for file, name in STYLE_TABLES.items()},
         CODING: coding and coding.kappas,
-        TO_CODE: coding and coding.next_to_code,
+        TO_CODE: None if results.anonymous else coding and coding.next_to_code,
         PER_NARRATIVE: narratives.table,
         SEQUENCES: wide_sequences(results),
-        "tokens.csv": token_rows(results),
+        "tokens.csv": tokens.filter(TOKEN_COLUMNS) if results.anonymous else tokens,
         PASTED: pasted if len(pasted := results.pasted) else None,
     }
     tables = {file: table for file, table in wanted.items() if table is not None}

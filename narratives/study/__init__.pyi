@@ -22,6 +22,7 @@ from .multimodal_command import demo_multimodal as demo_multimodal
 from .predict_command import predict as predict
 from .search_command import Search as Search
 from .search_command import search as search
+from .share_command import share as share
 from .styles_command import Styles as Styles
 from .styles_command import styles as styles
 from .topics_command import Topics as Topics

@@ -16,6 +16,7 @@ from narratives.patterns.refusals import refusals_as_input_errors
 from narratives.plots.gallery import Plots as Plots
 from narratives.plots.style import check_format
 from narratives.results.resuming import earlier_fit, is_finished, same_corpus, sample_in
+from narratives.results.sharing import shared_folder
 from narratives.results.study import Study
 from narratives.results.study_folder import CHECKPOINT, FILES, fit_folder, write_report, write_study
 from narratives.scheduler import using_scheduler
@@ -25,6 +26,8 @@ from narratives.tokens import Tokenizer
 from narratives.tokens.cells import Rows
 from narratives.tokens.table import warn_of_tokenless
 
+_NO_CHECKPOINT = "saves no checkpoint, which would hold the text, so there is no fit to resume."
+
 
 @with_keywords
 def fit(
@@ -33,6 +36,7 @@ def fit(
     *,
     resume: bool = False,
     figures: str | None = None,
+    no_text: bool = False,
     progress: bool | None = None,
     coding: CodeOptions = CodeOptions(),
     tokenizing: TokenOptions = TokenOptions(),
@@ -46,6 +50,8 @@ def fit(
         out: The folder for the results, and for checkpoints on the way.
         resume: Go on with the fit in `out`: finish it, or bring it up to `draws`.
         figures: "pdf", "svg" or "png", to write the report's figures into `out` as files too.
+        no_text: Write into `out` just a report and tables without passages, ids or speakers' names.
+            The fit itself is returned but not saved.
         progress: Show a bar on standard error; by default only in a terminal or a notebook.
 
     Raises:
@@ -57,6 +63,21 @@ def fit(
         ['pattern', 'name', 'share']
     """
     check_format(figures)
+    if no_text:
+        if out is None or resume:
+            wrong = f"needs {option('out')}, a folder." if out is None else _NO_CHECKPOINT
+            raise OptionError("no_text", wrong)
+        shared_folder(out)
+        study = fit(
+            source,
+            progress=progress,
+            coding=coding,
+            tokenizing=tokenizing,
+            fitting=fitting,
+            reading=reading,
+        )
+        study.save(out, figures=figures, no_text=True)
+        return study
     if folder := None if out is None else fit_folder(out):
         folder.check((*FILES, CHECKPOINT))
     elif resume or figures:
