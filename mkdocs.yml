@@ -58,6 +58,7 @@ nav:
       - how-to/coding.md
       - how-to/report.md
       - how-to/compare.md
+      - how-to/paper.md
       - how-to/classify.md
       - how-to/topics.md
       - how-to/agreement.md
@@ -72,6 +73,7 @@ nav:
       - notebooks/3-other-sequences.md
       - notebooks/4-classifying.md
       - notebooks/5-topics-and-agreement.md
+      - notebooks/6-from-codes-to-a-paper.md
   - Glossary: glossary.md
   - Reference:
       - reference/commands.md
@@ -89,6 +91,7 @@ nav:
       - Stability: methods/stability.md
       - Inferred codes: methods/coding.md
       - Comparisons: methods/compare.md
+      - Centralities and styles: methods/styles.md
       - Classification: methods/classify.md
       - Topics and agreement: methods/topics.md
       - Fixations: methods/fixations.md
@@ -102,6 +105,7 @@ nav:
       - Patterns: measurements/patterns.md
       - Inferred codes: measurements/coding.md
       - Comparisons: measurements/compare.md
+      - Styles: measurements/styles.md
       - Classification: measurements/classify.md
       - Topics: measurements/topics.md
       - Fixations: measurements/fixations.md

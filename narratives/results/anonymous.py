@@ -54,7 +54,8 @@ def _labels(
     """The labels that stay, and for those of text what stands for each value."""
     compared = {comparison.groups.column: comparison.groups for comparison in comparisons}
     asked = [str(label_values(corpus.narratives, name, "keep_labels").name) for name in keep]
-    labels, renamings = {}, {}
+    labels = {}
+    renamings: dict[str, Renaming] = {}
     for column in dict.fromkeys([*compared, *asked]):
         values = label_values(corpus.narratives, column)
         if not pd.api.types.is_numeric_dtype(values):
@@ -106,7 +107,7 @@ def _results(results: Results, corpus: Corpus, aliases: Aliases) -> Results:
         tokens[CODE] = np.array([*names, ""], object)[tokens["pattern"]]
     tokenizer, coding = copy(results.tokenizer), results.coding
     if (embed := getattr(tokenizer.kind, "embed", None)) and not _is_public_name(embed):
-        tokenizer.kind = replace(tokenizer.kind, embed=Path(embed).name)  # type: ignore[call-arg]
+        tokenizer.kind = replace(tokenizer.kind, embed=Path(embed).name)  # type: ignore[type-var]
     if coding:
         coding = replace(
             coding,

@@ -109,13 +109,16 @@ def test_a_matrix_writes_the_observed_shares_in_their_cells(study):
 def test_a_difference_that_rests_on_few_moves_is_drawn_only_if_it_is_significant(study):
     comparison = study.compare("correct", permutations=19)
 
-    def drawn(**columns):
-        table = comparison.table.assign(difference=0.77, **columns)
+    def drawn(moves, p):
+        stays = comparison.table["to"] == 0
+        leaves = comparison.table["to"] == 1
+        counts = {"count_low": moves * leaves, "count_high": 77 * stays + 23 * leaves}
+        table = comparison.table.assign(p_adjusted=p, **counts)
         return texts(study.plot.comparison(replace(comparison, table=table), patterns=[0]))
 
-    assert "+77" in drawn(p_adjusted=1.0)
-    assert "+77" not in drawn(p_adjusted=1.0, total_low=5)
-    assert "+77" in drawn(p_adjusted=0.01, total_low=5)
+    assert "+77" in drawn(100, 1.0)
+    assert "+77" not in drawn(5, 1.0)
+    assert "+77" in drawn(5, 0.01)
 
 
 def test_a_cloud_has_the_twenty_commonest_tokens_sized_by_frequency(study):
