@@ -56,7 +56,7 @@ def serious_faults(page):
     page.evaluate(AXE.read_text(encoding="utf-8"))
     found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
     return [
-        (fault["id"], [node["html"][:200] for node in fault["nodes"][:3]])
+        (fault["id"], [node["html"][:80] for node in fault["nodes"][:3]])
         for fault in found
         if fault["impact"] in ("serious", "critical")
     ]

@@ -142,8 +142,8 @@ def tinted(colour: str, amount: float) -> str:
 
 def ink_on(colour: Any) -> str:
     """Black or white, whichever is easier to read on the colour."""
-    luminance = np.array(to_rgb(colour)) ** 2.2 @ [0.2126, 0.7152, 0.0722]
-    return "#000000" if luminance > 0.21 else "#ffffff"
+    luminance = ((np.array(to_rgb(colour)) + 0.055) / 1.055) ** 2.4 @ [0.2126, 0.7152, 0.0722]
+    return "#000000" if luminance > 0.179 else "#ffffff"  # There both have a contrast of 4.58.
 
 
 def darkened(colour: str) -> str:

@@ -1,8 +1,9 @@
-"""The figures of a study's report, with their captions. The same ones are saved as files."""
+"""A study's Matplotlib figures. All can be saved as files; those with a caption are in its page."""
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +14,15 @@ from narratives.comparison.outcome import Comparison
 from narratives.data.provenance import SOURCE
 from narratives.patterns.results import Results
 from narratives.plots.gallery import MOST_PATTERNS, Plots
+from narratives.plots.style import shortened
+from narratives.report.fit.wording import Wording
 
 _UNSAFE = re.compile(r'[/\\:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]')
 _LONGEST_STEM = 50  # characters, which may take four bytes each
 _MOST_LABELS, _MOST_VALUES = 6, 20
 _SIDE_BY_SIDE, _ENOUGH_PATTERNS = 2, 4
+
+_Plan = tuple[str, Callable[[], Figure], str]  # a name, what draws the figure, and its caption
 
 
 class Drawn(NamedTuple):
@@ -35,69 +40,92 @@ def file_stem(column: str, columns: Iterable[str]) -> str:
     return f"{safe}-{digest}" if safe != column or twin else column
 
 
-def draw_all(results: Results, comparisons: Iterable[Comparison]) -> dict[str, Drawn]:
-    """Each figure, by the name of its file."""
-    plot = Plots(results)
-    drawn = dict(_of_patterns(results, plot))
-    drawn.update(_of_narratives(results, plot))
+def draw_all(
+    results: Results, comparisons: Iterable[Comparison], as_files: bool = True
+) -> dict[str, Drawn]:
+    """Each figure by the name of its file; unless they go into files, only those of the page."""
+    plot, say = Plots(results), Wording(results)
+    planned = [*_of_patterns(results, plot, say), *_of_narratives(results, plot)]
     for comparison in comparisons:
-        drawn.update(_of_comparison(results, plot, comparison))
-    if results.model is None:
-        return drawn
-    drawn["traces"] = Drawn(
-        plot.traces(), "Each chain's kept draws. Chains that have mixed overlap, with no trend."
-    )
-    return drawn
+        planned += _of_comparison(results, plot, say, comparison)
+    return {name: Drawn(draw(), caption) for name, draw, caption in planned if caption or as_files}
 
 
-def _of_patterns(results: Results, plot: Plots) -> Iterator[tuple[str, Drawn]]:
-    for pattern in range(min(len(results.names), MOST_PATTERNS)):
-        yield f"pattern-{pattern}", Drawn(plot.pattern(pattern), "")
+def _of_patterns(results: Results, plot: Plots, say: Wording) -> Iterator[_Plan]:
+    if results.assignment.vocabulary:
+        for pattern in range(min(len(results.names), MOST_PATTERNS)):
+            yield f"pattern-{pattern}", partial(plot.pattern, pattern), ""
     if (results.tokens["unit"] != "").any():
-        yield "units", Drawn(plot.units(), "The thought units of each pattern's tokens.")
-    caption = (
-        "Each row gives the share of a pattern's moves, from one token to the next, that go to "
-        "each pattern. The moves are counted in each draw of the posterior and averaged."
-    )
-    yield "transitions", Drawn(plot.transitions(), caption)
+        caption = f"Of each {say.pattern}'s {say.step}s, the percentage in each thought unit."
+        yield "units", plot.units, caption
+    yield "transitions", plot.transitions, ""
     if len(results.names) > 1:
-        caption = "The strong transitions, leaving out the moves that stay in a pattern."
-        yield "flow", Drawn(plot.flow(), caption)
-        caption = "The same without the moves that stay in a pattern: where a change leads."
-        yield "changes", Drawn(plot.transitions(self_transitions=False), caption)
-    caption = "Where in a narrative each pattern falls, the earliest first."
-    yield "positions", Drawn(plot.positions(), caption)
+        yield "flow", plot.flow, ""
+        yield "changes", partial(plot.transitions, self_transitions=False), ""
+        yield "centralities", plot.centralities, ""
+    yield "positions", plot.positions, ""
+    caption = (
+        f"Of the {say.step}s at each point of a narrative, from its beginning to its end, the "
+        f"percentage in each {say.pattern}."
+    )
+    yield "distribution", partial(plot.distribution, relative=True), caption
+    caption = (
+        f"Every narrative as one thin line of its {say.pattern}s, sorted by how it begins. Wide "
+        "blocks show what many narratives do alike."
+    )
+    yield "index", plot.index, caption
+    if results.found_styles is not None:
+        caption = (
+            f"In each style, the percentage of all moves out of the row's {say.pattern} that go to "
+            "the column's; and how well each number of styles predicted what was held back."
+        )
+        yield "styles", plot.styles, caption
+    if results.model is not None:
+        caption = "Each chain's kept draws. Chains that have mixed overlap, with no trend."
+        yield "traces", plot.traces, caption
 
 
-def _of_narratives(results: Results, plot: Plots) -> Iterator[tuple[str, Drawn]]:
+def _of_narratives(results: Results, plot: Plots) -> Iterator[_Plan]:
     ids = _examples(results)
-    caption = "One narrative, chosen to show several patterns. Its own matrix rests on few moves."
-    yield "narrative", Drawn(plot.narrative(ids[0]), caption)
-    caption = "The shared matrix beside single narratives' own. A dash is a row without moves."
-    yield "narratives", Drawn(plot.narratives(ids), caption)
+    yield "narrative", partial(plot.narrative, ids[0]), ""
+    yield "narratives", partial(plot.narratives, ids), ""
     narratives = results.corpus.narratives
     labels = narratives.drop(columns=["case", "speaker", SOURCE], errors="ignore")
     for column in [name for name, values in labels.items() if _drawable(values)][:_MOST_LABELS]:
-        yield f"label-{file_stem(str(column), narratives)}", Drawn(plot.label(column), "")
+        caption = f"How many narratives have each value of \u201c{shortened(column, 60)}\u201d."
+        yield f"label-{file_stem(str(column), narratives)}", partial(plot.label, column), caption
 
 
 def _of_comparison(
-    results: Results, plot: Plots, comparison: Comparison
-) -> Iterator[tuple[str, Drawn]]:
+    results: Results, plot: Plots, say: Wording, comparison: Comparison
+) -> Iterator[_Plan]:
     column = comparison.groups.column
     stem = file_stem(column, results.corpus.narratives)
     caption = (
-        "The two groups' observed transitions. Only a boxed difference is significant. A dash "
-        "stands for a pattern that one of the groups has too little of."
+        f"In each group, the percentage of all moves out of the row's {say.pattern} that go to the "
+        f"column's. Only a boxed cell is a finding. A dash stands for a {say.pattern} that a group "
+        "has too little of."
     )
-    yield f"compare-{stem}", Drawn(plot.comparison(comparison), caption)
-    yield f"groups-{stem}", Drawn(plot.label(comparison), "The two groups.")
+    yield f"compare-{stem}", partial(plot.comparison, comparison), caption
+    if len(comparison.significant):
+        caption = "Only the transitions that differ by more than chance could give."
+        yield f"difference-{stem}", partial(plot.difference, comparison), caption
+    caption = f"Of each group's {say.step}s, the percentage in each {say.pattern}."
+    yield f"use-{stem}", partial(plot.use, comparison), caption
+    yield f"index-{stem}", partial(plot.index, comparison), ""
+    yield f"distribution-{stem}", partial(plot.distribution, comparison, relative=True), ""
+    caption = "The halves that are shown." if comparison.kind == "trend" else "The groups."
+    yield f"groups-{stem}", partial(plot.label, comparison), caption
     for origin, target in comparison.headlines[["from", "to"]].head(1).to_numpy().tolist():
         caption = (
-            "The label with and without the strongest transition. Unlike the test, this does not "
-            "allow for case, speaker or length."
+            "Of the narratives with the strongest transition, and of those without, the percentage "
+            "with each value. Unlike the test, this does not allow for case, speaker or length."
         )
-        yield f"transition-{stem}", Drawn(plot.label_by_transition(column, origin, target), caption)
+        yield (
+            f"transition-{stem}",
+            partial(plot.label_by_transition, column, origin, target),
+            caption,
+        )
 
 
 def _examples(results: Results) -> list[str]:

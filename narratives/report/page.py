@@ -9,6 +9,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -20,6 +21,7 @@ from matplotlib.figure import Figure
 from narratives.data.provenance import versions as versions
 from narratives.messages import option
 from narratives.plots.style import save_figure
+from narratives.report.fit.references import references_for, software_citation
 from narratives.report.joining import joined
 from narratives.report.terms import explained
 
@@ -27,6 +29,14 @@ REPORT = "report.html"
 _LARGEST_SVG = 600_000  # bytes; a figure with more marks than that is smaller as pixels
 _PIXELS_AN_INCH = 105
 _UNSAFE_IN_SCRIPT = re.compile("[<\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A cell of a `table` that is a number, and reads as `text`."""
+
+    value: float
+    text: str
 
 
 def render(template: str, /, **values: Any) -> str:
@@ -75,7 +85,7 @@ def table(
         render(
             "table.html",
             headings=[explained(h, meanings[h]) if h in meanings else h for h in frame.columns],
-            numeric=[pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes],
+            numeric=[_is_numeric(column) for _, column in frame.items()],
             rows=list(zip(*columns, strict=True)),
             n_rows=len(frame),
             name=name,
@@ -109,14 +119,21 @@ def data(id: str, value: Any) -> Markup:
 
 def counted(number: int, noun: str) -> str:
     """Such as "1 pattern" and "1,200 patterns"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _option(name: str, value: object = None) -> str:
     return option(name, value).strip("`")  # A template sets it as code.
 
 
+def _is_numeric(column: pd.Series) -> bool:
+    is_stated = any(isinstance(value, Stated) for value in column.head(1))
+    return is_stated or pd.api.types.is_numeric_dtype(column)
+
+
 def _cell(value: Any, form: str | Callable[[Any], str] | None) -> str:
+    if isinstance(value, Stated):
+        return value.text
     if pd.isna(value):
         return "\u2013"
     if form is not None:
@@ -128,6 +145,8 @@ def _cell(value: Any, form: str | Callable[[Any], str] | None) -> str:
 
 def _saved(value: Any) -> str | None:
     """What a saved table has for a cell, or None if that is the cell's text."""
+    if isinstance(value, Stated):
+        value = float(value.value)
     if pd.isna(value):
         return ""
     return f"{value:.10g}" if isinstance(value, int | float) and type(value) is not bool else None
@@ -145,5 +164,6 @@ def _environment(package: str) -> Environment:
     parts: list[Callable[..., Any]] = [figure, table, folded, copyable, explained, data, joined]
     environment.globals.update({part.__name__: part for part in parts})
     environment.globals.update(option=_option, versions=versions)
+    environment.globals.update(references_for=references_for, software_citation=software_citation)
     environment.filters["counted"] = counted
     return environment

@@ -3,74 +3,86 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ihmm import Gamma
+from markupsafe import Markup
+
 from narratives.comparison.outcome import Comparison
 from narratives.data.provenance import is_simulated
-from narratives.patterns.convergence import STABLE
-from narratives.patterns.findings import doubts, findings
+from narratives.patterns.findings import findings
 from narratives.patterns.results import Results
 from narratives.patterns.units import UNIT_NAMES
-from narratives.plots.style import ink_on, pattern_colour, tinted
 from narratives.report.figures import Drawn, file_stem
+from narratives.report.fit import differences, summary, tables, trust
+from narratives.report.fit.facts import colours, study_facts
+from narratives.report.fit.methods import methods
+from narratives.report.fit.transcripts import packed
+from narratives.report.fit.wording import Wording, badge, percent
 from narratives.report.page import figure, render
-from narratives.report.transcripts import browser
 from narratives.tokens.pasted import SHORTEST
 
-# In bytes. With the words and tables around them, the page stays under 10 MB.
-_FIGURES_ROOM, _ROOM, _MOST_FOR_TRANSCRIPTS = 7_000_000, 8_500_000, 4_000_000
+_FIGURES_ROOM = 6_000_000  # bytes
 
 
 def study_page(
     results: Results, comparisons: Collection[Comparison], drawn: Mapping[str, Drawn]
 ) -> str:
     """The whole page. `drawn` is from `draw_all`."""
-    figures: dict[str, str] = {}
-    used = 0
-    for name, (image, caption) in drawn.items():
-        markup = figure(image, caption, caption or name.replace("-", " ", 1))
-        if used + len(markup) <= _FIGURES_ROOM:
-            figures[name], used = markup, used + len(markup)
-    narratives = results.corpus.narratives
+    say, facts, labels = Wording(results), findings(results), results.corpus.narratives
+    patterns, transitions = results.patterns, results.transitions
+    remarks = trust.remarks(results, facts, comparisons, say)
+    figures, n_left_out = _figures(drawn)
     return render(
-        "study.html",
-        **_facts(results),
+        "fit/page.html",
+        **_shared(results),
+        say=say,
+        percent=percent,
+        badge=badge,
+        found=summary.found(results, facts, comparisons, say),
+        remarks=remarks,
+        next_steps=trust.next_steps(results, comparisons, remarks, say),
+        tables={
+            "patterns": tables.pattern_table(results, patterns, say),
+            "spread": tables.spread_table(patterns, say),
+            "changes": tables.commonest_changes(results, transitions, say),
+            "centralities": tables.centrality_table(results, say),
+            "kappas": results.coding and tables.kappa_table(results.coding.kappas),
+        },
+        sections=[
+            differences.section(c, file_stem(c.groups.column, labels), say) for c in comparisons
+        ],
         figures=figures,
-        n_left_out=len(drawn) - len(figures),
-        comparisons={file_stem(c.groups.column, narratives): c for c in comparisons},
-        browser=browser(results, comparisons, min(_ROOM - used, _MOST_FOR_TRANSCRIPTS)),
-        findings=findings(results),
-        doubts=doubts(results),
-        pasted=results.pasted,
+        n_left_out=n_left_out,
+        facts=study_facts(results, patterns, transitions, comparisons, say),
+        narratives=packed(results, comparisons),
         shortest_pasted=SHORTEST,
         units={unit: UNIT_NAMES[unit] for unit in results.units if unit in UNIT_NAMES},
-        priors={
-            n: _prior(getattr(results.model, n))
-            for n in ("alpha", "gamma", "kappa", "eta")
-            if results.model
-        },
+        methods=methods(results, comparisons),
     )
 
 
 def study_card(results: Results) -> str:
     """What a notebook shows of a study."""
-    return render("study-card.html", **_facts(results))
+    noun = results.tokenizer.tokens.removesuffix("s")
+    term = "word" if results.tokenizer.kind.quotable else noun
+    return render(
+        "fit/card.html", **_shared(results), patterns=results.patterns, noun=noun, term=term
+    )
 
 
-def _facts(results: Results) -> dict[str, Any]:
-    colours = map(pattern_colour, range(len(results.names)))
+def _shared(results: Results) -> dict[str, Any]:
     return {
         "study": results,
-        "noun": (noun := results.tokenizer.tokens.removesuffix("s")),
-        "term": "word" if results.tokenizer.kind.quotable else noun,
-        "patterns": results.patterns,
         "convergence": results.convergence,
         "simulated": is_simulated(results.corpus),
-        "colours": [(colour, ink_on(colour), tinted(colour, 0.75)) for colour in colours],
-        "stable": STABLE,
+        "colours": [colours(pattern) for pattern in range(len(results.names))],
     }
 
 
-def _prior(prior: float | Gamma) -> str:
-    if isinstance(prior, Gamma):
-        return f"~ Gamma(shape {prior.shape:g}, rate {prior.rate:g})"
-    return f"= {prior:g}"
+def _figures(drawn: Mapping[str, Drawn]) -> tuple[dict[str, Markup], int]:
+    """Those with a caption, as far as there is room, and how many more there are."""
+    wanted = {name: one for name, one in drawn.items() if one.caption}
+    figures, used = {}, 0
+    for name, (image, caption) in wanted.items():
+        markup = figure(image, caption, f"The figure {name}, which its caption describes.", name)
+        if used + len(markup) <= _FIGURES_ROOM:
+            figures[name], used = markup, used + len(markup)
+    return figures, len(wanted) - len(figures)

@@ -166,13 +166,14 @@ def report_files(
     results: Results, comparisons: Comparisons, figures: str | None, older: Iterable[str]
 ) -> Files:
     """Figures among the `older` files are drawn again in their formats, so that none goes stale."""
-    drawn = draw_all(results, comparisons.values())
     wanted = {figures, *(PurePosixPath(name).suffix[1:] for name in _derived(older))}
+    formats = [format for format in FORMATS if format in wanted]
+    drawn = draw_all(results, comparisons.values(), bool(formats))
     return result_files(
         {},
         study_page(results, comparisons.values(), drawn),
         {name: one.figure for name, one in drawn.items()},
-        [format for format in FORMATS if format in wanted],
+        formats,
     )
 
 

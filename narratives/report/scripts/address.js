@@ -21,27 +21,36 @@ export function onView(show) {
   show(currentView());
 }
 
-/** Scroll to the view's place, unfold it, and let the keyboard go on from there. */
+/** @type {(Element | null)[]} The links that were followed, which get the focus again on Back. */
+const followed = [];
+
+/** Unfold the view's place, scroll to it, and let the keyboard go on from there. */
 function arrive() {
   const target = document.getElementById(currentView().place);
-  if (!target) return;
-  for (let fold = target.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) {
-    fold.open = true;
-  }
-  if (!target.hasAttribute("tabindex")) target.tabIndex = -1;
-  target.focus({ preventScroll: true });
+  for (let fold = target?.closest("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
+  if (target && !target.hasAttribute("tabindex")) target.tabIndex = -1;
+  const link = followed[history.state?.link];
+  /** @type {HTMLElement | null} */ (link?.isConnected ? link : target)?.focus({ preventScroll: true });
   if (typeof history.state?.top === "number") scrollTo(0, history.state.top);
-  else target.scrollIntoView();
+  else target?.scrollIntoView();
 }
 
 /** Go to an address as a link would. Back returns to the very spot. @param {string} address */
 export function go(address) {
-  history.replaceState({ top: scrollY }, "");
+  history.replaceState({ top: scrollY, link: followed.push(document.activeElement) - 1 }, "");
   if (address !== location.hash) location.hash = address;
   else {
     history.replaceState(null, "");
     dispatchEvent(new HashChangeEvent("hashchange"));
   }
+}
+
+/**
+ * Put a view that is already shown into the address. Changes within one place make one step of Back.
+ * @param {string} place @param {Record<string, string | number>} values
+ */
+export function record(place, values) {
+  history[currentView().place === place ? "replaceState" : "pushState"](null, "", addressOf(place, values));
 }
 
 export function followAddresses() {

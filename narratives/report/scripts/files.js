@@ -58,7 +58,8 @@ export function fileOf(picture) {
   for (const part of clone.querySelectorAll(".on-screen")) part.remove();
   for (const part of [clone, ...clone.querySelectorAll("*")]) {
     for (const name of part.getAttributeNames()) {
-      if (/^(data-|aria-|tabindex$|role$|class$)/.test(name)) part.removeAttribute(name);
+      const isLink = name === "href" && part.matches("a");
+      if (isLink || /^(data-|aria-|tabindex$|role$|class$)/.test(name)) part.removeAttribute(name);
     }
   }
   clone.setAttribute("width", `${picture.viewBox.baseVal.width}`);

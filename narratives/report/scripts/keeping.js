@@ -8,7 +8,8 @@ const words = element => (element.textContent ?? "").replace(/\s+/g, " ").trim()
 /** @param {HTMLElement} part @param {HTMLElement[]} buttons */
 function offer(part, buttons) {
   part.querySelector(":scope > .keep")?.remove();
-  part.insertBefore(html("div", { class: "keep" }, buttons), part.querySelector(":scope > figcaption"));
+  const before = part.matches("[data-copy]") ? part.firstChild : part.querySelector(":scope > figcaption");
+  part.insertBefore(html("div", { class: "keep" }, buttons), before);
 }
 
 /** @param {HTMLElement} figure */

@@ -7,7 +7,7 @@ export function runMenu() {
   menu.append(button("Print", () => print()));
   const links = all("a[href^='#']", menu);
   /** @param {HTMLElement} link */
-  const top = link => document.getElementById(link.getAttribute("href")?.slice(1) ?? "")?.getBoundingClientRect().top;
+  const top = link => document.getElementById(link.getAttribute("href")?.split(/[#?]/)[1] ?? "")?.getBoundingClientRect().top;
 
   function mark() {
     const current = links.findLast(link => (top(link) ?? Infinity) < innerHeight / 3) ?? links[0];

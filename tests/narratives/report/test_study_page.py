@@ -1,71 +1,127 @@
+"""What the page of a fit says."""
+
 import re
 from dataclasses import replace
-from html import unescape
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from narratives.data.corpus import Corpus
+from narratives.patterns.convergence import Convergence
+from narratives.patterns.results import Results
 from narratives.report import patterns
 from narratives.report.figures import Drawn, file_stem
-from narratives.report.patterns import study_page
-from narratives.report.transcripts import browser
+from narratives.report.fit.transcripts import packed
+from narratives.report.fit.wording import p_value, percent
 from tests.narratives import studies
+from tests.narratives.report.pages import coded, page_of, words
+
+JARGON = r"posterior|chain|sticky|family-wise|token|r-hat|converge|prior|permut|transition|lexicon"
 
 
-def words(study, section):
-    page = study_page(study, study.comparisons.values(), {})
-    part = re.search(f'<section id="{section}">(.*?)</section>', page, re.DOTALL)[1]
-    return " ".join(unescape(re.sub("<.*?>", "", part)).split())
-
-
-def test_the_findings_give_the_verdict_and_the_significant_moves():
+def test_the_summary_gives_the_strongest_difference_in_plain_words():
     study = studies.small()
-    row = study.compare("correct", permutations=999).table.iloc[0]
+    row = study.compare("correct", permutations=199).table.iloc[0]
     text = words(study, "findings")
-    assert "This study is simulated" in text
-    assert study.convergence.headline in text
-    move = f"{row['from']} {row['from_name']} leads to {row['to']} {row['to_name']}"
-    assert f"Where correct is 1, {move} {'more' if row['high'] > row['low'] else 'less'}" in text
-    assert f"({row['count_high']:,.0f} of {row['total_high']:,.0f}), against" in text
-    assert "simulated" not in words(studies.awkward(), "findings")
+    move = f"{row['from']} {row['from_name']} is followed by {row['to']} {row['to_name']}"
+    assert "The order differs by \u201ccorrect\u201d" in text
+    assert f"is 1, {move} {'more' if row['high'] > row['low'] else 'less'} often" in text
+    assert f"{percent(row['high'])} of the times that anything follows" in text
+    assert "SEC is secondary morphology" in text
+    assert not re.search(JARGON, text, re.IGNORECASE)
+    assert "This study is simulated" in page_of(study)
+    assert "is simulated" not in page_of(studies.awkward())
+
+
+def test_the_commonest_change_connects_its_count_and_both_shares():
+    study = coded()
+    counts = pd.DataFrame(study.counts(), study.names, study.names)
+    origin, target = counts.where(counts.index.to_numpy()[:, None] != study.names).stack().idxmax()
+    n, total = counts.loc[origin, target], counts.loc[origin].sum()
+    changes = total - counts.loc[origin, origin]
+    assert (
+        f"{target}: {n:.0f} times. That is {n / total:.0%} of the {total:.0f} times that anything "
+        f"follows code {study.number(origin)}, and {n / changes:.0%} of the {changes:.0f} that"
+    ) in words(study, "findings")
 
 
 def test_a_comparison_that_finds_nothing_claims_nothing(rng):
-    study = studies.with_labels(studies.small(), coin=rng.integers(2, size=192))
-    comparison = study.compare("coin", permutations=99)
-    study.comparisons["coin"] = replace(comparison, table=comparison.table.assign(p_adjusted=0.051))
+    study = studies.with_labels(coded(), coin=rng.integers(2, size=60))
+    found = study.compare("coin", permutations=99)
+    tables = {
+        name: getattr(found, name).assign(p_adjusted=0.051) for name in ("table", "use", "motifs")
+    }
+    study.comparisons["coin"] = replace(found, **tables, overall=found.overall.assign(p=0.051))
     text = words(study, "findings")
-    assert "By coin: None of" in text
-    assert "Where coin is" not in text
+    assert (
+        "No difference by \u201ccoin\u201d was found. That does not show that there is none" in text
+    )
+    assert "Where" not in text
+    assert re.search("The study (had an 80% chance|is too small)", words(study, "compare-1"))
 
 
-def test_the_methods_give_the_settings_seed_and_versions():
-    text = words(studies.small(1), "methods")
-    for fact in ("kappa = 20", "eta = 0.15", "2 chains", "150 warm-up", "seed 1", "numba 0."):
-        assert fact in text
+def test_several_groups_and_a_trend_are_told_as_such():
+    study = coded()
+    row = study.compare("level", permutations=199).table.iloc[0]
+    study.compare("years", trend=True, permutations=199)
+    text = words(study, "findings")
+    assert f"differs by \u201clevel\u201d. Where \u201clevel\u201d is {row['high_group']}," in text
+    assert f"where \u201clevel\u201d is {row['low_group']}." in text
+    assert "The order changes with \u201cyears\u201d" in text
+    assert "Each of the 2 comparisons is another chance" in text
+    assert "junior and senior; middle and senior" in words(study, "compare-1")
+    assert "The test uses the numbers as they are" in words(study, "compare-2")
+
+
+@pytest.mark.parametrize(
+    ("status", "cause", "verdict", "remedy"),
+    [
+        ("converged", None, "2 separate searches agreed on the patterns.", "Read some passages"),
+        ("disagree", "several groupings", "one reading among several", "Read some passages"),
+        ("disagree", "unfinished search", "Do not rely on this yet", "warmup=1000"),
+        ("too few draws", None, "too short to be checked", "draws=200"),
+    ],
+)
+def test_the_verdict_comes_with_what_to_do(monkeypatch, status, cause, verdict, remedy):
+    judged = Convergence(status, "", "", pd.Series({"log_joint": 1.0}), cause)
+    monkeypatch.setattr(Results, "convergence", judged)
+    trust, steps = words(studies.awkward(), "findings").split("What to do next")
+    assert verdict in trust
+    assert remedy in steps
+    assert not re.search(JARGON, trust, re.IGNORECASE)
+
+
+def test_given_codes_have_no_word_of_a_model_and_inferred_ones_their_kappa():
+    text = " ".join(words(coded(), section) for section in ("findings", "patterns", "methods"))
+    assert "The codes are your own" in text
+    assert not re.search("stability|searches|markov|r-hat", text, re.IGNORECASE)
+    study = coded("inferred")
+    n = (study.tokens["source"] == "inferred").sum()
+    text = words(study, "findings")
+    assert f"The software coded {n} of the {len(study.tokens)} rows" in text
+    assert f"a kappa of {study.coding.kappa:.2f}" in text
+    assert study.coding.next_to_code["id"][0] in words(study, "coding")
 
 
 def test_a_corpus_too_large_for_the_page_is_sampled_evenly():
-    study = studies.small()
-    segments = study.corpus.segments
-    padded = segments.assign(text=segments["text"] + " <&>" * 7000)
-    study = replace(study, corpus=Corpus(study.corpus.narratives, padded))
-    assert len(study_page(study, [], {}).encode()) < 4_500_000
-    assert "an even spread" in words(study, "transcripts")
-    assert {each.id[:3] for each in browser(study, [], 2_000_000).shown} == {
-        f"P0{k}" for k in range(1, 9)
-    }
+    ids = packed(studies.small(), [], 40_000)["ids"]
+    assert 16 < len(ids) < 48
+    assert {each[:3] for each in ids} == {f"P0{k}" for k in range(1, 9)}
 
 
 def test_figures_past_the_pages_room_are_left_out_and_counted(monkeypatch):
-    study = studies.small()
-    drawn = {f"pattern-{k}": Drawn(study.plot.pattern(k), "") for k in range(2)}
+    study = coded()
     monkeypatch.setattr(patterns, "_FIGURES_ROOM", 100)
-    page = study_page(study, [], drawn)
+    page = page_of(study, {"positions": Drawn(study.plot.positions(), "Where.")})
     assert "<img" not in page
-    assert "leaves out 2 figures" in page
+    assert "leaves out 1 figure." in page
+
+
+def test_rounding_hides_neither_a_small_share_nor_a_p_value_just_past_the_line():
+    shares = [0, 0.004, 0.094, 0.43, 0.997, 1]
+    assert [*map(percent, shares)] == ["0%", "0.4%", "9.4%", "43%", "99.7%", "100%"]
+    assert [*map(p_value, [0.0001, 0.05, 0.0502, 1])] == ["0.0001", "0.050", "0.0502", "1.000"]
 
 
 @settings(derandomize=True, deadline=None, database=None)

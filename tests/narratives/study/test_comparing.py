@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 
 import pandas as pd
@@ -31,7 +32,7 @@ def folder(saved, tmp_path):
 def few_figures(monkeypatch):
     """Only a comparison's small figures, since drawing is most of the time that saving takes."""
 
-    def draw(results, comparisons):
+    def draw(results, comparisons, _):
         found = [c for c in comparisons if len(c.significant)]
         return {f"groups-{k}": Drawn(results.plot.label(c), "") for k, c in enumerate(found)}
 
@@ -55,7 +56,8 @@ def test_compare_writes_its_table_its_section_and_the_figures(folder, capsys):
     pd.testing.assert_frame_equal(table, study.comparisons["correctness"].table)
     names = {path.stem for path in (folder / "figures").glob("*.svg")}
     assert names >= {"transitions", "flow", "pattern-0", "units", "compare-correctness", "traces"}
-    assert len(names) == report(folder).count("<img")
+    shown = set(re.findall('<figure[^>]* data-name="([^"]*)"', report(folder)))
+    assert names > shown >= {"transitions", "flow", "index", "compare-correctness"}
 
 
 @pytest.mark.usefixtures("few_figures")

@@ -1,0 +1,1 @@
+"""The page of a fit: what it says, and the data behind what it does."""
