@@ -47,9 +47,14 @@ def _recorded(eye: str, eyes: Mapping[str, object], source: str) -> str:
 
 def _between(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The mean. A lost eye is put at its last distance from the other, lest the mean jump."""
-    gap = right - left
-    known = np.flatnonzero(~np.isnan(gap))
-    if not known.size:
+    half = (right - left) / 2
+    lost = np.isnan(half)
+    if lost.all():
         return np.where(np.isnan(left), right, left)
-    half = np.interp(np.arange(len(gap)), known, gap[known]) / 2
-    return np.where(np.isnan(left), right - half, left + half)
+    places = np.flatnonzero(lost)
+    borders = np.union1d(places - 1, places + 1).clip(0, len(half) - 1)
+    if (borders := borders[~lost[borders]]).size:
+        half[places] = np.interp(places, borders, half[borders])
+    mean = left + half
+    mean[places] = np.where(np.isnan(left[places]), right[places] - half[places], mean[places])
+    return mean

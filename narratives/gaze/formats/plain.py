@@ -5,20 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from narratives.gaze.eyes import one_gaze
 from narratives.gaze.formats import units
 from narratives.gaze.formats.export import Export, NotGaze
 from narratives.gaze.formats.long import of_long_frame, read_in_pieces
 from narratives.gaze.formats.names import PER_SECOND, TEXT, roles_of, unit_of
-from narratives.gaze.formats.plain_columns import (
-    Columns,
-    eyes_of,
-    flagged,
-    gaze_of,
-    rows_of_one_eye,
-)
+from narratives.gaze.formats.plain_columns import Columns, flagged, joint_gaze, rows_of_one_eye
 from narratives.gaze.rows import split_trials
-from narratives.gaze.trial import Fixations, Reading, Samples, Trial
+from narratives.gaze.trial import Fixations, Reading, Trial
 from narratives.messages import option, some
 from narratives.tables.missing import MISSING
 from narratives.tables.typed import read_typed
@@ -91,13 +84,8 @@ def _samples(columns: Columns, reading: Reading) -> list[Trial]:
         time = time / units.per_second(name, step, units.SAMPLE_STEP, source, reading)
     else:
         time = np.arange(len(columns.cells)) / (reading.gaze.rate or 1)
-    lost = flagged(columns, reading)
-    eyes = {
-        eye: Samples(time, *gaze_of(columns, eye, lost, reading))
-        for eye in eyes_of(columns, reading)
-    }
-    samples = eyes[""] if "" in eyes else one_gaze(eyes, source, reading)
     found = _split(columns, time, False, reading)
+    samples = joint_gaze(columns, time, flagged(columns, reading), reading)
     for trial, rows in found:
         own = samples.at(slice(rows[0], rows[-1] + 1) if (np.diff(rows) == 1).all() else rows)
         trial.samples = own if "time" in columns else own._replace(time=time[: len(rows)])
@@ -125,11 +113,7 @@ def _fixations(columns: Columns, reading: Reading) -> list[Trial]:
     )
     columns = _complete(columns, [key] if key else [], str(key), reading)
     start, end, duration = _times(columns, begins, reading)
-    eyes = {
-        eye: Samples(start, *gaze_of(columns, eye, False, reading))
-        for eye in eyes_of(columns, reading)
-    }
-    _, x, y, pupil = eyes[""] if "" in eyes else one_gaze(eyes, source, reading)
+    _, x, y, pupil = joint_gaze(columns, start, False, reading)
     fixations = Fixations(x, y, start, end, duration, pupil)
     found = _split(
         columns, columns.numbers(key) if key else np.arange(len(x)), key == "order", reading

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from narratives.gaze.eyes import better_eye
+from narratives.gaze.eyes import better_eye, one_gaze
 from narratives.gaze.formats import units
 from narratives.gaze.formats.names import TEXT
-from narratives.gaze.trial import Reading
+from narratives.gaze.trial import Reading, Samples
 from narratives.messages import option, some
 from narratives.tables.numerals import marks_of
 from narratives.tables.table import Table
@@ -63,14 +63,24 @@ def rows_of_one_eye(columns: Columns, reading: Reading) -> Columns:
     return columns.only(~both | (eyes == best).to_numpy())
 
 
-def eyes_of(columns: Columns, reading: Reading) -> list[str]:
+def joint_gaze(
+    columns: Columns, time: np.ndarray, lost: np.ndarray | bool, reading: Reading
+) -> Samples:
+    """Each row's place and pupil size, from one eye's columns or two."""
+    eyes = {
+        eye: Samples(time, *_gaze(columns, eye, lost, reading)) for eye in _eyes(columns, reading)
+    }
+    return eyes[""] if "" in eyes else one_gaze(eyes, columns.table.source, reading)
+
+
+def _eyes(columns: Columns, reading: Reading) -> list[str]:
     """The eyes that have columns of their own, or "" for the columns x and y."""
     eyes = [eye for eye in _EYES if f"{eye} x" in columns and f"{eye} y" in columns]
     joint = "x" in columns and "y" in columns
     return [""] if joint and not (eyes and reading.gaze.eye) else eyes
 
 
-def gaze_of(
+def _gaze(
     columns: Columns, eye: str, lost: np.ndarray | bool, reading: Reading
 ) -> tuple[np.ndarray, ...]:
     """An eye's x, y and pupil size, NaN where it was lost."""

@@ -13,8 +13,9 @@ from narratives.viewing.speech.tracks import LEAST_TRIALS, Group, groups_of
 
 COLUMNS = [
     *("kind", "item", "case", "region", "name", "window", "mentions", "trials"),
-    *("share", "expected", "z", "p_adjusted", "lead"),
+    *("share", "expected", "z", "p_adjusted", "pair_lead"),
 ]
+_OF_THE_WHOLE = {"lead": "lead", "lead_low": "low", "lead_high": "high", "p_overall": "p"}
 
 
 def align(
@@ -38,7 +39,10 @@ def align(
             f"No pattern or concept is spoken in {LEAST_TRIALS} trials{where}, so gaze and speech "
             "could not be tested."
         )
-        return found | {"alignment": pd.DataFrame(columns=COLUMNS), "summary": [said]}
+        return found | {
+            "alignment": pd.DataFrame(columns=[*COLUMNS, *_OF_THE_WHOLE]),
+            "summary": [said],
+        }
     overall = overall_test(groups, rng)
     table = pair_tests(groups, rng)
     # No pair counts unless the whole does, so that the two tests together err no oftener than one.
@@ -53,6 +57,8 @@ def align(
             "low": round(lead.low, 2),
             "high": round(lead.high, 2),
         }
+    for name, key in _OF_THE_WHOLE.items():
+        table[name] = np.nan if found[key] is None else found[key]
     return found | {"summary": _summary(overall, lead, table, mentions["id"].nunique())}
 
 
@@ -67,7 +73,7 @@ def _described(
         leads = {tuple(pair): pair_lead(group, *pair) for pair in marked.to_numpy().tolist()}
         own = own.join(group.items, on="place").assign(case=group.case, region=labels, name=labels)
         pairs = zip(own["place"], own["code"], strict=True)
-        parts.append(own.assign(lead=[leads.get(pair, np.nan) for pair in pairs]))
+        parts.append(own.assign(pair_lead=[leads.get(pair, np.nan) for pair in pairs]))
     table = pd.concat(parts)
     if regions is None:
         table = table.assign(region=pd.NA, name=table["name"].astype(str))
@@ -78,7 +84,7 @@ def _described(
         )
     table = table.sort_values(["p_adjusted", "z"], ascending=[True, False], ignore_index=True)
     table = table[COLUMNS].astype({"region": "Int64"})
-    return table.round({"share": 4, "expected": 4, "z": 3, "lead": 2})
+    return table.round({"share": 4, "expected": 4, "z": 3, "pair_lead": 2})
 
 
 def _summary(overall: Overall, lead: Lead | None, table: pd.DataFrame, trials: int) -> list[str]:

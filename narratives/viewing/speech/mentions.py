@@ -16,6 +16,7 @@ from narratives.tokens.offsets import segment_offsets, segment_texts
 _TERMS = {"concepts": "concept", "words": "word"}
 _COARSE, _TOO_COARSE = 2.0, 20.0  # seconds for which one time stamp stands
 _PAUSE = 3.0  # seconds of silence after which a pattern counts as begun again
+_LONGEST = 4 * 3600  # seconds in a trial
 _BRIEF = 0.4  # seconds, for a word whose end is unknown
 
 
@@ -146,6 +147,11 @@ def _shown(names: pd.DataFrame) -> list[str]:
 
 def _during_gaze(mentions: pd.DataFrame, gaze: Gaze) -> pd.DataFrame:
     spans = gaze.fixations.groupby("id").agg(first=("start", "min"), last=("end", "max"))
+    if (lengths := spans["last"] - spans["first"]).max() > _LONGEST:
+        raise InputError(
+            f"The trial {lengths.idxmax()} lasts {lengths.max() / 3600:,.1f} hours, and speech is "
+            "aligned for up to 4. Check its times, and their unit."
+        )
     own = spans.loc[mentions["id"]].set_axis(mentions.index)
     inside = mentions["start"].between(own["first"], own["last"])
     shares = inside.groupby(mentions["id"]).mean()

@@ -13,6 +13,7 @@ from narratives.simulation import simulate_multimodal
 from narratives.study import Viewing, demo_multimodal, fit, gaze
 from narratives.viewing.speech.alignment import align
 from narratives.viewing.speech.mentions import mentions_of
+from tests.narratives.studies import quietly_fitted
 
 pytestmark = pytest.mark.filterwarnings("ignore::narratives.InputWarning")
 
@@ -62,6 +63,7 @@ def test_the_planted_lead_and_pairs_are_found_and_no_others(made, remarks):
     assert found["lead"] == pytest.approx(0.8, abs=0.1)
     pairs = found["alignment"].query("p_adjusted <= 0.05")
     assert set(zip(pairs["item"], pairs["name"], strict=True)) == {(p, p) for p in made.parts}
+    assert set(found["alignment"]["lead"]) == {found["lead"]}
     assert (pairs["share"] > pairs["expected"]).all()
 
 
@@ -115,6 +117,20 @@ def test_unmatched_trials_are_named_and_spelling_does_not_matter(made, remarks):
     speech = fit(fewer, states="code")
     with pytest.warns(InputWarning, match=r"no narrative \(1\): P03/I02"):
         assert mentions_of(speech, read_gaze(made.fixations))["id"].nunique() == 19
+
+
+def test_a_words_time_is_estimated_from_its_place_in_a_timed_sentence(made):
+    words = made.transcripts
+    sentences = words.groupby(words["word"].str[0].str.isupper().cumsum().to_numpy()).agg(
+        **{name: (name, "first") for name in ("id", "speaker", "case", "start")},
+        end=("end", "last"),
+        text=("word", " ".join),
+    )
+    looks, onsets = read_gaze(made.fixations), []
+    for table in (words, sentences):
+        speech = quietly_fitted(table, chains=1, warmup=5, draws=4)
+        onsets.append(mentions_of(speech, looks).query("kind == 'concept'")["start"].to_numpy())
+    assert np.abs(onsets[0] - onsets[1]).mean() < 0.1
 
 
 def test_too_few_trials_are_said_to_be_untestable(made, remarks):
