@@ -1,6 +1,7 @@
 """How often simulated studies give more than one style, with and without planted styles.
 
-Run `python benchmarks/styles.py [STUDIES]`. docs/measurements/styles.md has the results.
+Run `python benchmarks/styles.py [STUDIES] [FIRST ROW, from 0]`.
+docs/measurements/styles.md has the results.
 """
 
 import sys
@@ -15,10 +16,10 @@ from narratives.comparison.mixture import find_mixture
 from tests.checks.styles import NULLS, PLANTED, simulate
 
 
-def main(n_studies: int) -> None:
+def main(n_studies: int = 200, first: int = 0) -> None:
     print("| study | more than one style | the right number | called distinct | rightly placed |")
     print("| --- | --- | --- | --- | --- |")
-    for number, (name, design) in enumerate((NULLS | PLANTED).items()):
+    for number, (name, design) in [*enumerate((NULLS | PLANTED).items())][first:]:
         found = []
         for seed in range(n_studies if name in NULLS else n_studies // 4):
             rng = np.random.default_rng([number, seed])
@@ -35,4 +36,4 @@ def main(n_studies: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
+    main(*map(int, sys.argv[1:]))

@@ -168,6 +168,8 @@ def _outcome(mixture: Mixture, sizes: pd.Series, by: str) -> list[str]:
         f"These predicted the order in held-out {by}s clearly better than fewer styles did, and "
         f"{sure:.0%} of the {by}s have their style with a probability of {_SURE:.0%} or more.",
     ]
+    if sure < 0.5:
+        sentences.append(f"So the styles overlap much: do not rely on any one {by}'s.")
     if not mixture.distinct:
         sentences.append(
             "A continuous range did nearly as well, so the styles may be stretches of one range "
@@ -189,6 +191,10 @@ def _cautions(results: Results, styles: np.ndarray, by: str) -> list[str]:
             cautions.append(
                 f"The narratives of one {role} mostly share a style, so the styles may be those "
                 f"of the {role}s."
+            )
+        elif by == "narrative" and 1 < table[role].nunique() < FEWEST_UNITS:
+            cautions.append(
+                f"The {role}s are too few to hold out, so the styles may be partly their habits."
             )
     if by == "narrative" and (unknown := [role for role in roles if (table[role] == "").all()]):
         cautions.append(

@@ -56,7 +56,8 @@ def draw_intervals(
         locator = MaxNLocator(int(width // 36) + 1, steps=[1, 2, 5, 10])
         ticks = np.asarray(locator.tick_values(0, np.nan_to_num(values).max() or 1))
         scale = width / ticks[-1]
-        canvas.boxes([(x + tick * scale - 0.2, top, 0.4, bottom - top) for tick in ticks], PALE)
+        lines = [(x + tick * scale - 0.3, top, 0.6, bottom - top) for tick in ticks]
+        canvas.boxes(lines, PALE, snap=False)
         for tick in ticks:
             align = "right" if tick == ticks[-1] else "center"
             at = x + tick * scale + 3 * (align == "right")
@@ -64,7 +65,7 @@ def draw_intervals(
         for group, (estimates, lows, highs) in enumerate(x + scale * values.transpose(1, 0, 2)):
             ys = middles + 6.5 * (group - (n_groups - 1) / 2)
             bars = np.c_[lows, ys - 0.5, highs - lows, np.ones(len(ys))]
-            canvas.boxes(bars[np.isfinite(lows)], _colour(group, n_groups))
+            canvas.boxes(bars[np.isfinite(lows)], _colour(group, n_groups), snap=False)
             _dots(canvas, np.c_[estimates, ys][np.isfinite(estimates)], group, n_groups)
     return canvas.figure
 

@@ -76,7 +76,7 @@ class Network:
             self._circle(x, y, pattern, colour, f"node-{pattern}")
             if not self.ring:
                 self._circle(x + self._across, y, pattern, colour, None)
-                self.canvas.boxes([(x, y + _ROW / 2, self._across, 0.4)], PALE)
+                self.canvas.boxes([(x, y + _ROW / 2, self._across, 0.4)], PALE, snap=False)
                 self.canvas.text(x + 13, y, short_name(name), NAME_SIZE)
                 # Among so many arrows, a number is easier to follow than a line.
                 own = sorted((a for a in arrows if a.origin == pattern), key=lambda a: -a.thickness)
