@@ -21,6 +21,7 @@ from narratives.cli.demo import demo
 from narratives.cli.fit import fit
 from narratives.cli.fixations import fixations
 from narratives.cli.gaze import gaze
+from narratives.cli.group import group
 from narratives.cli.options import as_flag
 from narratives.cli.printing import discard_output, note
 from narratives.cli.respelling import respelt
@@ -52,6 +53,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     gaze,
     index,
     search,
+    group,
 )
 
 

@@ -5,6 +5,7 @@ from narratives.options.classifying import ClassifyOptions
 from narratives.options.codes import CodeOptions
 from narratives.options.fitting import FitOptions, FoldOptions
 from narratives.options.gaze import GazeOptions
+from narratives.options.grouping import GroupOptions
 from narratives.options.reading import ReadOptions
 from narratives.options.tokens import TokenOptions
 from narratives.options.topics import TopicOptions
@@ -16,6 +17,7 @@ __all__ = [
     "FitOptions",
     "FoldOptions",
     "GazeOptions",
+    "GroupOptions",
     "ReadOptions",
     "TokenOptions",
     "TopicOptions",

@@ -15,6 +15,8 @@ from .fit_command import fit as fit
 from .fixations_command import fixations as fixations
 from .gaze_command import Viewing as Viewing
 from .gaze_command import gaze as gaze
+from .group_command import Grouping as Grouping
+from .group_command import group as group
 from .index_command import ImageIndex as ImageIndex
 from .index_command import index as index
 from .match_command import match as match

@@ -26,11 +26,13 @@ class Penalty(NamedTuple):
     """sparsity sum(F) + tr(F' Q F) on a factor F, or a bound of 1 on its columns' lengths.
 
     Q, the `smoothing`, is sparse and diagonally dominant: a graph's Laplacian, plus any ridge.
+    F is held at 0 wherever `mask`, of its shape, is False.
     """
 
     sparsity: float = 0.0
     smoothing: Matrix = None
     bounded: bool = False
+    mask: Array | None = None
 
     def value(self, factor: Array) -> float:
         rough = 0.0 if self.smoothing is None else np.sum(factor * (self.smoothing @ factor))
@@ -42,10 +44,14 @@ BOUNDED = Penalty(bounded=True)
 
 
 class Block(NamedTuple):
-    """One table to be fitted as W H, with the weight of each of its rows: 0 for one it lacks."""
+    """One table to be fitted as W H, with the weight of each of its rows: 0 for one it lacks.
+
+    `pulls` are further squared errors in its transposed topics.
+    """
 
     X: Matrix
     row_weights: Array
+    pulls: tuple[Quadratic, ...] = ()
 
 
 class Factors(NamedTuple):
@@ -73,6 +79,8 @@ def sweep(factor: Array, terms: Sequence[Quadratic], penalty: Penalty = FREE) ->
             slope = slope - penalty.smoothing @ factor[:, k]
         # A column whose partner is zero stays as it is, so that the partner can come back.
         column = np.maximum(factor[:, k] + divide(np.asarray(slope), np.asarray(curvature)), 0)
+        if penalty.mask is not None:
+            column *= penalty.mask[:, k]
         factor[:, k] = column / max(1.0, np.linalg.norm(column)) if penalty.bounded else column
 
 
@@ -112,14 +120,28 @@ def factorise(
     if on_weights.bounded:
         weights /= np.linalg.norm(weights, axis=0)
     bases = [random_basis(block, weights, rng) for block in blocks]
+    return descend(blocks, weights, bases, stopping, on_weights, on_topics)
+
+
+def descend(
+    blocks: Sequence[Block],
+    weights: Array,
+    bases: Sequence[Array],
+    stopping: Stopping,
+    on_weights: Penalty,
+    on_topics: Penalty,
+) -> Factors:
+    """Go on from these weights and transposed topics, which are overwritten."""
     constant = sum(constant_term(block) for block in blocks)
 
     def step() -> float:
         for block, basis in zip(blocks, bases, strict=True):
-            sweep(basis, [topic_term(block, weights)], on_topics)
+            sweep(basis, [topic_term(block, weights), *block.pulls], on_topics)
         terms = [weight_term(block, basis) for block, basis in zip(blocks, bases, strict=True)]
         sweep(weights, terms, on_weights)
         penalties = on_weights.value(weights) + sum(on_topics.value(basis) for basis in bases)
+        for block, basis in zip(blocks, bases, strict=True):
+            penalties += sum(pull.value(basis) for pull in block.pulls)
         return constant + sum(term.value(weights) for term in terms) + penalties
 
     losses = stopping.run(step)

@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import csgraph
 from sklearn import config_context
 from sklearn.neighbors import kneighbors_graph
 
 from narratives.topics.matrices import Matrix, filled_rows
-from narratives.topics.validation import check_count
+from narratives.topics.validation import as_floats, check_count
 
 WORKING_MEGABYTES = 64
 ROUNDING = 1e-12
@@ -38,5 +37,20 @@ def cosine_graph(X: Matrix, n_neighbors: Any) -> Matrix:
 
 
 def laplacian(graph: Matrix) -> Matrix:
-    """L, for which f' L f is the sum over the edges of weight (f_i - f_j)^2."""
-    return sparse.csr_array(csgraph.laplacian(graph, use_out_degree=True))
+    """L, for which f' L f is the sum over the edges of |weight| (f_i - sign(weight) f_j)^2.
+
+    A document's degree sums its edges' absolute weights, so a negative edge cannot make f' L f
+    negative. It costs most where both ends are large, which keeps them out of the same topic.
+    """
+    edges = sparse.csr_array(graph - sparse.diags_array(graph.diagonal()))
+    return sparse.csr_array(sparse.diags_array(abs(edges).sum(axis=1)) - edges)
+
+
+def check_graph(graph: Any, n_documents: int) -> Matrix:
+    """A graph that the caller made, as a sparse array."""
+    graph = sparse.csr_array(as_floats(graph))
+    if graph.shape != (n_documents, n_documents):
+        raise ValueError(f"graph must have shape {(n_documents, n_documents)}, not {graph.shape}.")
+    if not np.isfinite(graph.data).all() or abs(graph - graph.T).max() > ROUNDING:
+        raise ValueError("graph must be finite and symmetric, such as graph.maximum(graph.T).")
+    return graph

@@ -1,0 +1,1 @@
+"""An expert reshapes the grouping of an index's images: actions, refitting and undo."""

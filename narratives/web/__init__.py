@@ -1,0 +1,1 @@
+"""The page on which an expert groups images, and its local server."""
