@@ -96,7 +96,8 @@ class MultimodalGraphNMF(Factorisation):
             present: (documents, tables), False where a document lacks a modality. Its row in
                 that table is then not read, and may hold NaN.
             graph: Symmetric edge weights, (documents, documents), in place of the graph of
-                nearest neighbours. A negative edge keeps two documents out of the same topics.
+                nearest neighbours. A negative edge lowers the weights of both its documents, most
+                in the topics that they share.
             mask: (documents, topics), False where a weight is held at 0.
             targets: For a (table, topic), the features that the topic should have. Its squared
                 distance from them, scaled to length 1, costs as much as that error in every

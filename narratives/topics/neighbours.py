@@ -40,7 +40,7 @@ def laplacian(graph: Matrix) -> Matrix:
     """L, for which f' L f is the sum over the edges of |weight| (f_i - sign(weight) f_j)^2.
 
     A document's degree sums its edges' absolute weights, so a negative edge cannot make f' L f
-    negative. It costs most where both ends are large, which keeps them out of the same topic.
+    negative. It lowers both ends, and most where both are large.
     """
     edges = sparse.csr_array(graph - sparse.diags_array(graph.diagonal()))
     return sparse.csr_array(sparse.diags_array(abs(edges).sum(axis=1)) - edges)

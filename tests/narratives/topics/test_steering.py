@@ -34,15 +34,18 @@ def test_a_warm_start_goes_on_exactly_where_the_fit_stood(tables):
     assert np.array_equal(half.embedding_, kept)
 
 
-def test_a_positive_edge_joins_and_a_negative_one_parts(tables):
-    def cosine(pair, weight):
+def test_a_positive_edge_joins_and_a_negative_one_lowers_what_two_share(tables):
+    def codes(pair, weight):
         graph = np.zeros((18, 18))
         graph[pair] = graph[pair[::-1]] = weight
-        codes = unit_rows(model(graph_weight=1).fit_transform(tables, graph=graph))[0]
-        return codes[pair[0]] @ codes[pair[1]]
+        return model(graph_weight=1).fit_transform(tables, graph=graph)[list(pair)]
+
+    def cosine(pair, weight):
+        return np.dot(*unit_rows(codes(pair, weight))[0])
 
     assert cosine((0, 1), 0) < 0.7 < 0.95 < cosine((0, 1), 10)
-    assert cosine((0, 3), -10) < 0.5 < 0.9 < cosine((0, 3), 0)
+    assert np.dot(*codes((0, 3), -10)) < np.dot(*codes((0, 3), 0)) / 10
+    assert cosine((0, 3), -10) < cosine((0, 3), 0)
 
 
 def test_a_mask_and_a_target_hold_and_the_objective_still_falls(tables):
