@@ -12,13 +12,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from narratives.grouping.actions import Action
 from narratives.grouping.cache import Cache
 from narratives.grouping.collection import collect
 from narratives.grouping.layout import grid_size, lay_out
-from narratives.grouping.session import Session
-from narratives.grouping.sources import nearest
+from narratives.grouping.history import History
+from narratives.grouping.outcome import outcome, save_tables
+from narratives.grouping.sources import Collection, all_scores, make_source, nearest
 from narratives.grouping.state import advance, first_state
 from narratives.grouping.steps import Step
 from narratives.options import GroupOptions
@@ -36,12 +38,11 @@ def indexed(folder, images, **options):
     return ImageIndex.load(folder)
 
 
-def drawn(work, kind, name=None, **size):
-    name = name or kind
-    if not (truth := work / f"{name}.csv").exists():
+def drawn(work, kind):
+    if not (truth := work / f"{kind}.csv").exists():
         rng = np.random.default_rng(list(KINDS).index(kind))
-        draw(kind, work / "img" / name, rng, **size).to_csv(truth, index_label="case")
-    return work / "img" / name, pd.read_csv(truth, index_col="case")
+        draw(kind, work / "img" / kind, rng).to_csv(truth, index_label="case")
+    return work / "img" / kind, pd.read_csv(truth, index_col="case")
 
 
 def gains(collection, first, classes, allowed, expert, seed, stops):
@@ -71,7 +72,7 @@ def start(opened):
 
 def simulated(work, seeds):
     print("images | features | weaker way | at first |", " | ".join(EXPERTS), "| least")
-    for features, kinds in ("sift", KINDS), (MODEL, ("figures", "patterned", "lesions", "cloth")):
+    for features, kinds in (MODEL, ("figures", "patterned", "lesions", "cloth")), ("sift", KINDS):
         for kind in kinds:
             images, truth = drawn(work, kind)
             opened = indexed(work / "ix" / f"{kind}-{features[:4]}", images, features=features)
@@ -115,22 +116,27 @@ def real(work, seeds):
 
 
 def speed(work, seeds):
-    """Whole rounds, with the map, the log and the tables, for an expert who goes by colour."""
-    for each in 13, 125:
-        images, truth = drawn(work, "figures", f"many{each}", each=each)
-        opened = indexed(work / "ix" / f"many{each}", images)
-        (opened.folder / "actions.jsonl").unlink(missing_ok=True)
-        Cache(opened.folder).keep_only(["looks"])
-        session, rng = Session(opened.folder, GroupOptions()), np.random.default_rng(seeds[0])
-        history, seconds, moves = session.history, [], []
-        for turn in range(12):
-            kind, members = next_action("pairs", turn, truth["colour"].to_numpy(), None, rng)
+    """Rounds with the map and the tables, on random sources as many and as wide as an index's."""
+    rng, widths = np.random.default_rng(seeds[0]), [48] * 8 + [5, 5, 13, 10, 10, 12, 1, 2, 1]
+    for n in 200, 2000:
+        classes, everyone = rng.integers(4, size=(len(widths), n)), np.ones(n, dtype=bool)
+        sources = [
+            make_source("", "", rng.normal(size=(4, w))[of] + rng.normal(0, 0.5, (n, w)), everyone)
+            for w, of in zip(widths, classes, strict=True)
+        ]
+        terms = sparse.random_array((n, 500), density=0.05, format="csr", rng=rng)
+        first, names = all_scores(sources[0].vectors, everyone), list(map(str, range(n)))
+        collection = Collection(names, first, sources, terms, list(map(str, range(500))))
+        (folder := work / f"speed{n}").mkdir(parents=True, exist_ok=True)
+        Cache(folder).keep_only([])
+        history, seconds = History(collection, GroupOptions(), Cache(folder), ""), []
+        for turn in range(8):
+            kind, members = next_action("sets", turn, classes[1], None, rng)
             began = time.process_time()
-            session.act(Action(kind, tuple(truth.index[members])))
+            history.moments.append(now := history.after(Step(Action(kind), np.array(members))))
+            save_tables(outcome(collection, now.state, history.distances(now)), folder)
             seconds.append(time.process_time() - began)
-            moves.append(_moved(*(moment.layout for moment in history.moments[-2:])))
-        print(f"{len(truth)} images: median {np.median(seconds):.2f} s, most {max(seconds):.2f} s")
-        print("  share of the map's width moved in each round:", np.round(moves, 3))
+        print(n, "images, CPU seconds a round:", np.round(seconds, 2), flush=True)
 
 
 def steadiness(work, seeds):
@@ -171,6 +177,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[101])
     arguments = parser.parse_args()
     parts[arguments.part](arguments.work, arguments.seeds)

@@ -167,10 +167,11 @@ def test_images_added_later_join_and_the_actions_still_hold(folder, tmp_path, rn
     assert session.result().actions.query("action != 'name'")["status"].eq("met").all()
 
 
+@pytest.mark.filterwarnings("ignore:Rows of")
 def test_the_groups_are_a_table_of_labels(folder):
     groups = group(folder, [JOIN.record()], groups=3).groups.set_index("case")["group"]
     assert groups.nunique() == 3
     assert index(None, folder, labels=folder / "groups.csv").labels["group"].equals(groups)
     spoken = pd.DataFrame({"id": ["x", "y"], "case": [A, C], "text": "a red plaque"})
     corpus = read_corpus(spoken, labels=folder / "groups.csv")
-    assert corpus.cases["group"].tolist() == groups[[A, C]].tolist()
+    assert corpus.narratives["group"].tolist() == groups[[A, C]].tolist()
