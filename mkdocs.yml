@@ -47,6 +47,7 @@ plugins:
 nav:
   - Start: index.md
   - Tutorial: tutorial.md
+  - Tutorial on images: tutorial-images.md
   - How to:
       - how-to/transcripts.md
       - how-to/tables.md
@@ -65,6 +66,7 @@ nav:
       - how-to/fixations.md
       - how-to/speech-and-gaze.md
       - how-to/search.md
+      - how-to/group.md
       - how-to/results.md
       - how-to/ihmm.md
   - Notebooks:
@@ -97,6 +99,7 @@ nav:
       - Fixations: methods/fixations.md
       - Gaze with speech: methods/alignment.md
       - Search: methods/search.md
+      - Grouping: methods/group.md
   - Measurements:
       - Reading: measurements/reading.md
       - Concepts: measurements/concepts.md
@@ -111,4 +114,5 @@ nav:
       - Fixations: measurements/fixations.md
       - Gaze with speech: measurements/alignment.md
       - Search: measurements/search.md
+      - Grouping: measurements/group.md
   - Contributing: contributing.md

@@ -52,4 +52,5 @@ def _multimodal(out: Path, figures: Format, fitting: FitOptions) -> None:
     )
     say("\n".join([*found.summary, *(each.answer for each in found.comparisons.values())]))
     note(f"Open {out / 'gaze' / 'report.html'} and {out / 'speech' / 'report.html'}.")
-    note(f"The files are in {out / 'simulated'}, and {out / 'index'} is for `narratives search`.")
+    note(f"The files are in {out / 'simulated'}.")
+    note(f"{out / 'index'} is for `narratives search` and `narratives group`.")
