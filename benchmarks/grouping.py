@@ -17,8 +17,8 @@ from scipy import sparse
 from narratives.grouping.actions import Action
 from narratives.grouping.cache import Cache
 from narratives.grouping.collection import collect
-from narratives.grouping.layout import grid_size, lay_out
 from narratives.grouping.history import History
+from narratives.grouping.layout import grid_size, lay_out
 from narratives.grouping.outcome import outcome, save_tables
 from narratives.grouping.sources import Collection, all_scores, make_source, nearest
 from narratives.grouping.state import advance, first_state
