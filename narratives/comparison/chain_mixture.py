@@ -121,6 +121,13 @@ def range_scores(counts: Counts, chains: Chains, used: np.ndarray) -> np.ndarray
     return np.column_stack(scores)
 
 
+def sharpened(chains: Chains, factor: float) -> Chains:
+    """The styles moved away from their mean, by a `factor` in their log odds."""
+    logs = np.log(chains.means)
+    centre = (logs * chains.weights).sum(axis=-1, keepdims=True)
+    return chains._replace(means=softmax(centre + factor * (logs - centre), axis=1))
+
+
 def _trial(
     counts: Counts, used: np.ndarray, pooled: np.ndarray, n_styles: int, rng: np.random.Generator
 ) -> tuple[Chains, np.ndarray]:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import stdtrit
 
-from narratives.comparison.chain_mixture import Counts, explain, fit_chains, range_scores
+from narratives.comparison.chain_mixture import Counts, explain, fit_chains, range_scores, sharpened
 from narratives.data.clusters import cluster_numbers
 
 MOST_STYLES = 6
@@ -18,6 +18,7 @@ FEWEST_UNITS = 6  # to look for styles among, or to hold out as whole clusters
 _FOLDS, _CROSSED_FOLDS = 5, 4
 _PATIENCE = 2  # numbers of styles that are tried beyond the best so far
 _LEVEL = 0.05
+_SHARPENINGS = 1, 1.25, 1.5, 2, 3, 4
 
 
 class Mixture(NamedTuple):
@@ -129,6 +130,10 @@ def _held_out_curve(
         if rows[-1][4] > 0:
             kept, best, chosen = chains, scores, len(rows) - 1
     if chosen:
+        # Thin rows lean so hard on the pooled ones that a range would win merely by reaching
+        # past the styles. So they may reach as far.
+        rivals = (explain(counts, sharpened(kept, factor))[1] for factor in _SHARPENINGS)
+        best = max(rivals, key=lambda scores: scores[np.arange(n_units), fold].sum())
         rows.append(row(RANGE, 1, range_scores(counts, kept, used), best))
         chosen = len(rows) - 1 if rows[-1][3] >= 0 else chosen
     return _curve(rows, chosen)

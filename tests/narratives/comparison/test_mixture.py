@@ -41,6 +41,12 @@ def test_a_continuous_range_is_one_style():
     assert mixture.ranging
 
 
+def test_a_few_units_that_never_vary_are_two_styles_and_no_range():
+    moves = 4 * np.array([np.roll(np.eye(4), step, axis=1) for step in (1, 3) * 4])
+    mixture = find_mixture(np.eye(4)[[0] * 8], moves, np.random.default_rng(0))
+    assert mixture.styles.tolist() in ([0, 1] * 4, [1, 0] * 4)
+
+
 def test_the_habits_of_speakers_are_styles_only_if_speakers_are_not_held_out():
     assert len(found_in(Design(speaker=1.0, n_speakers=6, n_cases=20), 3)[1].matrices) > 1
     design = Design(speaker=1.0, n_speakers=6, n_cases=20, named=True)
