@@ -75,10 +75,10 @@ def _of_patterns(results: Results, plot: Plots, say: Wording) -> Iterator[_Plan]
     )
     yield "index", plot.index, caption
     if results.found_styles is not None:
-        caption = (
-            f"In each style, the percentage of all moves out of the row's {say.pattern} that go to "
-            "the column's; and how well each number of styles predicted what was held back."
-        )
+        caption = "How well each number of styles predicted what was held back." + (
+            f" Each style's matrix has the percentage of all moves out of the row's {say.pattern} "
+            "that go to the column's."
+        ) * (results.found_styles.n > 1)
         yield "styles", plot.styles, caption
     if results.model is not None:
         caption = "Each chain's kept draws. Chains that have mixed overlap, with no trend."
@@ -109,23 +109,16 @@ def _of_comparison(
     yield f"compare-{stem}", partial(plot.comparison, comparison), caption
     if len(comparison.significant):
         caption = "Only the transitions that differ by more than chance could give."
-        yield f"difference-{stem}", partial(plot.difference, comparison), caption
+        ends = comparison.significant[["from", "to"]].to_numpy()
+        involved = np.unique(ends)[:MOST_PATTERNS].tolist()
+        yield f"difference-{stem}", partial(plot.difference, comparison, patterns=involved), caption
     caption = f"Of each group's {say.step}s, the percentage in each {say.pattern}."
     yield f"use-{stem}", partial(plot.use, comparison), caption
     yield f"index-{stem}", partial(plot.index, comparison), ""
     yield f"distribution-{stem}", partial(plot.distribution, comparison, relative=True), ""
-    caption = "The halves that are shown." if comparison.kind == "trend" else "The groups."
-    yield f"groups-{stem}", partial(plot.label, comparison), caption
+    yield f"groups-{stem}", partial(plot.label, comparison), ""
     for origin, target in comparison.headlines[["from", "to"]].head(1).to_numpy().tolist():
-        caption = (
-            "Of the narratives with the strongest transition, and of those without, the percentage "
-            "with each value. Unlike the test, this does not allow for case, speaker or length."
-        )
-        yield (
-            f"transition-{stem}",
-            partial(plot.label_by_transition, column, origin, target),
-            caption,
-        )
+        yield f"transition-{stem}", partial(plot.label_by_transition, column, origin, target), ""
 
 
 def _examples(results: Results) -> list[str]:

@@ -38,7 +38,7 @@ def study_facts(
     quoted = {k: rows.to_numpy().tolist() for k, rows in examples}
     places = position_table(results.tokens, len(say.names), 20).head(MOST_PATTERNS)
     seen = transitions[transitions["count"] > 0]
-    figures = seen[["count", "share_low", "share_high"]].round(5).astype(object)
+    figures = seen[["count", "share_low", "share_high"]].round(10).astype(object)
     moves = figures.where(figures.notna(), None).assign(rests_on=seen["rests_on"])
     return {
         "nouns": {"step": say.step, "pattern": say.pattern, "term": say.term},
@@ -91,7 +91,7 @@ def _terms(results: Results) -> list[list[tuple[str, int]]]:
 
 def _compared(comparison: Comparison) -> dict[str, Any]:
     counts = comparison.counts()
-    flat = counts.reshape(len(counts), -1).T.round(3)
+    flat = counts.reshape(len(counts), -1).T.round(10)
     differing = {
         row["from"] * counts.shape[1] + row["to"]: "The groups differ here by more than chance "
         f"could give (adjusted p = {p_value(row['p_adjusted'])})."
@@ -101,7 +101,7 @@ def _compared(comparison: Comparison) -> dict[str, Any]:
         "column": comparison.groups.column,
         "names": comparison.groups.names,
         "counts": {key: flat[key] for key in np.flatnonzero(flat.any(axis=1)).tolist()},
-        "totals": counts.sum(axis=2).round(3),
+        "totals": counts.sum(axis=2).round(10),
         "differing": differing,
         "tested": not comparison.method.obstacle,
     }

@@ -93,9 +93,9 @@ def of_codes(results: Results) -> str:
     if results.assignment.origin == "model":
         return ""
     sources = results.tokens["source"].value_counts()
-    said = f"The researchers' {counted(len(results.names), 'code')} were analysed as given"
+    said = f"The researchers' {counted(len(results.names), 'code')} were the patterns"
     if results.coding is None:
-        said += ", and no model was fitted."
+        said += ", taken as given, and no model was fitted."
     else:
         overall = results.coding.kappas.iloc[0]
         said += (

@@ -29,7 +29,8 @@ def found(
         link = Markup('<strong>{}</strong> {} <a href="#compare-{}">See the comparison</a>.')
         said.append(link.format(answer(comparison, say), _instance(comparison, say), number))
     if results.found_styles is not None:
-        said.append(Markup('<a href="#styles">{}</a>').format(results.found_styles.summary[0]))
+        styles = Markup('{} A <a href="#styles">style</a> is a shared way of ordering the {}s.')
+        said.append(styles.format(results.found_styles.summary[0], say.pattern))
     return [sentence for sentence in said if sentence]
 
 
@@ -162,12 +163,13 @@ def _change(results: Results, facts: Findings, say: Wording) -> Markup:
     is_first = row["count"] >= every["count"].max()
     total = counts[origin].sum()
     sentence = Markup(
-        "The commonest {}change is from {} to {}: {}. That is {} of the {} times that anything "
+        "The commonest {}change is from {} to {}: {}{}. That is {} of the {} times that anything "
         "follows {} {}"
     ).format(
         "dependable " * (not is_first),
         say.named(origin),
         say.named(target),
+        "about " * (len(results.assignment.draws) > 1),
         transition_link(origin, target, counted(round(row["count"]), "time")),
         percent(row["count"] / total),
         whole(total),
@@ -175,9 +177,7 @@ def _change(results: Results, facts: Findings, say: Wording) -> Markup:
         origin,
     )
     if (changes := whole(total - counts[origin, origin])) != whole(total):
-        sentence += (
-            f", and {percent(row['share'])} of the {changes} that another {say.pattern} does"
-        )
+        sentence += f", and {percent(row['share'])} of the {changes} times that another does"
     if len(facts.changes):
         return sentence + "."
     reason = results.move_spreads["rests_on"].iloc[origin * len(counts) + target]

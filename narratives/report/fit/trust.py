@@ -93,7 +93,7 @@ def _of_codes(results: Results) -> Remark:
     )
     if coding.cautions:
         text += Markup(' <a href="#coding">Read the cautions</a>.')
-    more = Markup('To improve on that, <a href="#coding">code these narratives next</a>.')
+    more = Markup('To make the rest surer, <a href="#coding">code these narratives next</a>.')
     level: Literal["good", "caution"] = (
         "good" if coding.kappa >= _GOOD_KAPPA and not coding.cautions else "caution"
     )

@@ -7,6 +7,7 @@ from html import unescape
 
 import numpy as np
 import pandas as pd
+from playwright.sync_api import expect
 
 from narratives.report.patterns import study_page
 from narratives.study import fit
@@ -64,3 +65,32 @@ def _coded(kind):
     if kind == "inferred":
         rows["code"] = rows["code"].where(rows["id"].str[1:].astype(int) < 15, "")
     return quietly(rows.drop(columns=["text"] * (kind == "bare")), states="code")
+
+
+def view(page, address):
+    page.evaluate("address => { location.hash = address }", address)
+    expect(page.locator(address.split("?")[0])).to_be_focused()
+
+
+def shown(page):
+    """The ids of all that the filters pick, in order, as printing would list them."""
+    page.evaluate("window.print = () => {}")
+    page.locator("#print-transcripts").evaluate("button => button.click()")
+    ids = page.locator("article h3").all_text_contents()
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert page.inner_text("#count").startswith(f"{len(ids):,} of ")
+    return ids
+
+
+def with_move(study, origin, target):
+    tokens = study.tokens
+    made = (tokens["pattern"] == target) & (tokens["pattern"].shift() == origin) & study.follows
+    return set(tokens.loc[made, "id"])
+
+
+def having(study, pattern):
+    """The narratives in whose text or concepts' names a regular expression is found."""
+    frames = (study.corpus.segments, "text"), (study.tokens, "token")
+    return {
+        i for rows, c in frames for i in rows.loc[rows[c].str.contains(pattern, case=False), "id"]
+    }

@@ -19,7 +19,7 @@ from narratives.report.fit.wording import percent
 from narratives.simulation import simulate_study
 from tests.browsing import NARROW, WIDE, copied, downloaded, opened, overflows, serious_faults
 from tests.narratives import studies
-from tests.narratives.report.pages import written
+from tests.narratives.report.pages import having, shown, view, with_move, written
 
 LARGE = [pytest.param(name, marks=pytest.mark.slow) for name in ("demo", "dermavqa")]
 
@@ -51,35 +51,6 @@ def report(request, chromium, tmp_path_factory):
 def page(report):
     report.page.locator("#menu a").first.click()
     return report.page
-
-
-def view(page, address):
-    page.evaluate("address => { location.hash = address }", address)
-    expect(page.locator(address.split("?")[0])).to_be_focused()
-
-
-def shown(page):
-    """The ids of all that the filters pick, in order, as printing would list them."""
-    page.evaluate("window.print = () => {}")
-    page.locator("#print-transcripts").evaluate("button => button.click()")
-    ids = page.locator("article h3").all_text_contents()
-    page.evaluate("dispatchEvent(new Event('afterprint'))")
-    assert page.inner_text("#count").startswith(f"{len(ids):,} of ")
-    return ids
-
-
-def with_move(study, origin, target):
-    tokens = study.tokens
-    made = (tokens["pattern"] == target) & (tokens["pattern"].shift() == origin) & study.follows
-    return set(tokens.loc[made, "id"])
-
-
-def having(study, pattern):
-    """The narratives in whose text or concepts' names a regular expression is found."""
-    frames = (study.corpus.segments, "text"), (study.tokens, "token")
-    return {
-        i for rows, c in frames for i in rows.loc[rows[c].str.contains(pattern, case=False), "id"]
-    }
 
 
 @pytest.mark.parametrize("figure", ["#matrix", "#graph"])

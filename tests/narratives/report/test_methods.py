@@ -64,7 +64,7 @@ def test_other_tokens_and_options_are_described_and_get_a_page(options, said, un
 
 
 def test_codes_are_given_or_inferred_or_left_out():
-    assert "3 codes were analysed as given, and no model was fitted" in text_of(coded())
+    assert "3 codes were the patterns, taken as given, and no model" in text_of(coded())
     study = coded("inferred")
     assert f"(Cohen, 1960) was {study.coding.kappa:.2f}" in text_of(study)
     assert study.coding.method in text_of(study)

@@ -42,7 +42,7 @@ def test_the_commonest_change_connects_its_count_and_both_shares():
     changes = total - counts.loc[origin, origin]
     assert (
         f"{target}: {n:.0f} times. That is {n / total:.0%} of the {total:.0f} times that anything "
-        f"follows code {study.number(origin)}, and {n / changes:.0%} of the {changes:.0f} that"
+        f"follows code {study.number(origin)}, and {n / changes:.0%} of the {changes:.0f} times"
     ) in words(study, "findings")
 
 

@@ -6,6 +6,7 @@ import { study } from "./study.js";
 
 export const INK = "#1f2328";
 export const GREY = "#57606a";
+const ON_PAPER = 840; // pixels, which print.css shrinks to the width of A4
 const FONT = "Arial, Helvetica, sans-serif";
 const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
 
@@ -49,13 +50,15 @@ export function show(figure, title, width, height, parts) {
   return drawing;
 }
 
-/** Draw now, and again when the window gets another width. @param {HTMLElement} figure @param {(width: number) => void} draw */
+/** Draw now, and again for paper or another width of window. @param {HTMLElement} figure @param {(width: number) => void} draw */
 export function atEveryWidth(figure, draw) {
   let drawn = -1;
   function redraw() {
     if (figure.clientWidth !== drawn && !matchMedia("print").matches) draw((drawn = figure.clientWidth));
   }
   addEventListener("resize", redraw);
+  addEventListener("beforeprint", () => draw((drawn = ON_PAPER)));
+  addEventListener("afterprint", redraw);
   redraw();
 }
 

@@ -2,7 +2,7 @@
 import { addressOf, onView, record } from "../address.js";
 import { all, one, svg } from "../dom.js";
 import { GREY, INK, arrowKeys, atEveryWidth, cutTo, label, numbered, overlay, show, widthOf } from "./drawing.js";
-import { linkTo, move, study } from "./study.js";
+import { linkTo, move, study, whole } from "./study.js";
 
 const [NARROWEST, WIDEST, TOP] = [26, 52, 62];
 
@@ -30,7 +30,7 @@ function draw(figure, room, changesOnly) {
       const one = move(from, to);
       const share = one.count < 0.5 ? NaN : changesOnly ? one.ofChanges : one.share;
       const [x, y, { fill, ink }] = [left + column * size, TOP + row * height, shade(share || 0)];
-      const text = changesOnly && from === to ? "\u2013" : share >= 0.005 ? Math.round(100 * share) : share > 0 ? "\u00b7" : "";
+      const text = changesOnly && from === to ? "\u2013" : share >= 0.005 ? whole(100 * share) : share > 0 ? "\u00b7" : "";
       if (text) numbers.append(label(x + size / 2, y + height / 2, text, size > 32 ? 13 : 11, { fill: ink, "text-anchor": "middle" }));
       return svg("a", linkTo(one), svg("rect", { x: x + 1, y: y + 1, width: size - 2, height: height - 2, rx: 2, fill }));
     }),
@@ -51,14 +51,14 @@ export function runMatrix() {
   const switches = all("#matrix [data-of]");
   let of = "moves";
   /** @param {string} wanted */
-  function choose(wanted) {
+  function choose(wanted, room = figure.clientWidth) {
     of = wanted;
     for (const each of switches) each.setAttribute("aria-pressed", `${each.dataset.of === of}`);
     figure.dataset.name = of === "changes" ? "changes" : "transitions";
-    draw(figure, figure.clientWidth, of === "changes");
+    draw(figure, room, of === "changes");
   }
   for (const each of switches) each.addEventListener("click", () => (choose(each.dataset.of ?? ""), record("matrix", { of })));
-  atEveryWidth(figure, () => choose(of));
+  atEveryWidth(figure, room => choose(of, room));
   onView(({ place, values }) => {
     const wanted = values.get("of") === "changes" ? "changes" : "moves";
     if (place === "matrix" && wanted !== of) choose(wanted);

@@ -7,8 +7,6 @@ import { counted, percent, study, whole } from "./study.js";
 
 const [CONTEXT, LONGEST_STEP] = [45, 220]; // characters
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
-// Every beginning of this order covers the whole study evenly, so passages come from many speakers.
-const spread = [...rows].sort((a, b) => ((a * GOLDEN) % 1) - ((b * GOLDEN) % 1));
 
 /** @param {number} row @param {number} at @param {number} from @param {number | null} to */
 export function passage(row, at, from, to) {
@@ -33,7 +31,7 @@ export function passage(row, at, from, to) {
  * @param {{ comparison: number, group: number }} [within]
  */
 export function passages(from, to, most, within) {
-  const own = within ? spread.filter(row => packed.groups[within.comparison][row] === within.group) : spread;
+  const own = within ? rows.filter(row => packed.groups[within.comparison][row] === within.group) : rows;
   const found = own.flatMap(row => {
     const places = placesOf(row, from, to);
     const sure = places.find(at => !isDoubtful(row, at) && (to === null || !isDoubtful(row, at + 1)));
@@ -43,7 +41,9 @@ export function passages(from, to, most, within) {
   const compared = within && study.comparisons[within.comparison];
   const group = compared ? { [`group.${compared.column}`]: compared.names[within.group] } : {};
   const href = addressOf("transcripts", { pattern: from, next: to ?? "", ...group });
-  const quoted = found.sort((a, b) => Number(b.isSure) - Number(a.isSure)).slice(0, most);
+  // Every beginning of this order covers the study evenly, and each transition has another.
+  const turn = (/** @type {number} */ row) => (row * GOLDEN + Math.sqrt(2 + 101 * from + (to ?? -1))) % 1;
+  const quoted = found.sort((a, b) => Number(b.isSure) - Number(a.isSure) || turn(a.row) - turn(b.row)).slice(0, most);
   return [
     ...quoted.map(({ row, at }) => passage(row, at, from, to)),
     html("p", { class: "note on-screen" }, html("a", { href }, `See the ${counted(found.length, "narrative")} with it`)),

@@ -54,17 +54,24 @@ export const moves = Object.keys(study.moves)
   .filter(each => each.count >= 0.5)
   .sort((a, b) => b.count - a.count);
 
+/** An exact half goes to the even digit, as in the tables that Python made. @param {number} number @param {0 | 1} digits */
+function rounded(number, digits) {
+  const scaled = number * 10 ** digits;
+  const isHalf = Number.isInteger(4 * number) && scaled % 1 === 0.5;
+  return (isHalf ? (2 * Math.round(scaled / 2)) / 10 ** digits : number).toFixed(digits);
+}
+
 /** @param {number} number */
-export const whole = number => Math.round(number).toLocaleString("en");
+export const whole = number => rounded(number, 0).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** @param {number} number @param {string} noun */
-export const counted = (number, noun) => `${whole(number)} ${noun}${Math.round(number) === 1 ? "" : "s"}`;
+export const counted = (number, noun) => `${whole(number)} ${noun}${whole(number) === "1" ? "" : "s"}`;
 
 /** As `percent` in report/fit/wording.py. @param {number} share */
 export function percent(share) {
   if (!Number.isFinite(share)) return "\u2013";
   const isRound = share === 0 || share >= 0.9995 || (share >= 0.095 && share < 0.995);
-  return `${(100 * share).toFixed(isRound ? 0 : 1)}%`;
+  return `${rounded(100 * share, isRound ? 0 : 1)}%`;
 }
 
 /** @param {number} k */
