@@ -15,7 +15,7 @@ ALPHA, GAMMA, KAPPA = Gamma(2, 0.5), Gamma(2, 0.5), Gamma(1, 0.5)
 CHAINS, DRAWS = 4, 24
 _SPREAD = 1 / 6  # of the regions' centres, as a share of the image's diagonal
 _FIRST_STATES = 16
-_MANY = 400  # fixations; with more, states are slow to merge without the longer warm-up
+_MANY = 400  # fixations; with more, spare states take longer to empty
 
 
 class Regions(NamedTuple):
@@ -28,7 +28,7 @@ class Regions(NamedTuple):
 
 
 def warmup_for(n_fixations: int) -> int:
-    return 100 if n_fixations < _MANY else 400
+    return 100 if n_fixations < _MANY else 160
 
 
 def fit_model(

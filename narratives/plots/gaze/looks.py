@@ -30,6 +30,6 @@ def draw_paths(image: OneImage, ax: Axes | None = None) -> Figure:
     figure, ax = backdrop(image, f"{which}: {image.case}", ax)
     for number, rows in enumerate(trials[:MOST_PATHS]):
         colour, sizes = pattern_colour(number), 60 * rows["duration"].fillna(0.2).clip(0.05, 2)
-        ax.plot("x", "y", data=rows, color=colour, lw=0.7, marker="s", ms=4, markevery=[0])
+        ax.plot(rows["x"], rows["y"], color=colour, lw=0.7, marker="s", ms=4, markevery=[0])
         ax.scatter(rows["x"], rows["y"], sizes, colour, alpha=0.7, linewidths=0)
     return figure
