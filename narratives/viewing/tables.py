@@ -13,6 +13,7 @@ from narratives.messages import some
 
 KEYS = ["id", "observer", "case"]
 STEADY = 0.7  # the stability from which a region can be expected again
+_MOST = 0.9  # of an image's fixations; the rest are often stray looks, each with a region
 
 
 @dataclass(eq=False, repr=False)
@@ -109,11 +110,12 @@ class ViewingTables:
             shares = regions.groupby("name")["fixations"].sum().sort_values(ascending=False) / n
             listed = (f"{name} {share:.0%}" for name, share in shares.items())
             return [f"Of the {n:,} fixations on an image, the areas have: {some(listed)}."]
-        sizes = regions.groupby("case").size()
-        found = f"The {n:,} fixations fall into {len(regions)} region{'s' * (len(regions) > 1)}."
-        if len(sizes) > 1:
-            ends = f" (from {sizes.min()} to {sizes.max()})" * (sizes.nunique() > 1)
-            found = f"A typical image has {sizes.median():g} regions that draw the eye{ends}."
+        before = regions.groupby("case")["share"].cumsum() - regions["share"]
+        each = (before < _MOST).groupby(regions["case"]).agg(["size", "sum"])
+        every, main = each.quantile(0.5, interpolation="lower").tolist()
+        found = f"{'A typical' if len(each) > 1 else 'The'} image has {every} region"
+        found += "s" * (every > 1) + f", and {main} of them hold" * (main < every)
+        found += f"{'s' * (main == 1)} {_MOST:.0%} of its fixations." if main < every else "."
         steady = regions.loc[regions["stability"] >= STEADY, "fixations"].sum() / n
         trust = f"{steady:.0%} of the fixations are in regions that a second run should find again."
         return [found, trust + " The other regions' borders are uncertain." * bool(steady < 0.995)]

@@ -26,7 +26,7 @@ class GazePlots:
         return draw_heat(one_image(self._found, case), ax)
 
     def scan_paths(self, case: object = None, ax: Axes | None = None) -> Figure:
-        """Each trial's path, for up to 30 trials."""
+        """Each trial's path, for up to 30 trials that are spread over the table."""
         return draw_paths(one_image(self._found, case), ax)
 
     def regions(self, case: object = None, ax: Axes | None = None) -> Figure:

@@ -26,9 +26,10 @@ def draw_heat(image: OneImage, ax: Axes | None = None) -> Figure:
 def draw_paths(image: OneImage, ax: Axes | None = None) -> Figure:
     """A dot's area is the fixation's duration, and a square marks where a trial began."""
     trials = [rows for _, rows in image.fixations.groupby("id", sort=False)]
-    which = f"First {MOST_PATHS} scan paths" if len(trials) > MOST_PATHS else "Scan paths"
+    which = f"{MOST_PATHS} of the scan paths" if len(trials) > MOST_PATHS else "Scan paths"
     figure, ax = backdrop(image, f"{which}: {image.case}", ax)
-    for number, rows in enumerate(trials[:MOST_PATHS]):
+    n = min(len(trials), MOST_PATHS)
+    for number, rows in enumerate(trials[k * len(trials) // n] for k in range(n)):
         colour, sizes = pattern_colour(number), 60 * rows["duration"].fillna(0.2).clip(0.05, 2)
         ax.plot(rows["x"], rows["y"], color=colour, lw=0.7, marker="s", ms=4, markevery=[0])
         ax.scatter(rows["x"], rows["y"], sizes, colour, alpha=0.7, linewidths=0)

@@ -43,7 +43,8 @@ def _cloud(ax: Any, image: OneImage) -> None:
     ax.scatter(on["x"], on["y"], heights, s=6, c=colours, linewidths=0, rasterized=len(on) > 1000)
     ax.set(xlim=(0, image.size[0]), ylim=(image.size[1], 0), xlabel="x (pixels)")
     ax.set(ylabel="y (pixels)", zlabel="Duration (s)" if timed else "Place in the trial")
-    ax.locator_params(nbins=4)
-    ax.tick_params(pad=0)
-    ax.set_box_aspect(None, zoom=0.88)
+    ax.locator_params(nbins=4, prune="upper")
+    ax.tick_params(pad=-1)
+    ax.xaxis.labelpad = ax.yaxis.labelpad = ax.zaxis.labelpad = -2
+    ax.set_box_aspect(None, zoom=0.85)
     ax.set_title("d. The fixations")

@@ -59,7 +59,9 @@ export function heat({ scene, trials, scale }) {
 /** One trial alone has its fixations numbered. @param {Shown} shown */
 export function paths(shown) {
   const { trials, scale } = shown;
-  return trials.slice(0, MOST_PATHS).map((trial, number) => {
+  const length = Math.min(trials.length, MOST_PATHS);
+  return Array.from({ length }, (_, number) => {
+    const trial = trials[Math.floor((number * trials.length) / length)];
     const [colour, ink] = colourOf(shown, number);
     const points = trial.x.map((x, i) => [x * scale, trial.y[i] * scale]);
     const marks = points.map(([x, y], i) => {

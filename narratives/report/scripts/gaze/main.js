@@ -30,7 +30,7 @@ function draw() {
   const outside = fixations.filter(k => k < 0).length;
   const counts = `${trials.length} of its ${scene.trials.length} trials, with ${fixations.length} fixations`;
   fill("showing", `${scene.name}${group.value && `, ${group.value}`}: ${counts}${outside ? `, ${outside} of them outside the image` : ""}.`);
-  const which = trials.length > MOST_PATHS ? `The first ${MOST_PATHS} scan paths` : "Scan paths";
+  const which = trials.length > MOST_PATHS ? `${MOST_PATHS} of the scan paths` : "Scan paths";
   const key = trials.length === 1 ? "numbered in order." : "a colour for each trial. A square is where it began, and a larger dot lasted longer.";
   const shapes = drawn ? "Your areas. A number stands amid an area's fixations." : "Regions. An ellipse holds about 86% of its region's fixations.";
   fill(
