@@ -10,7 +10,7 @@ from narratives.comparison.outcome import LEVEL
 from narratives.gaze import regions
 from narratives.patterns.counts import row_shares
 from narratives.patterns.results import Results
-from narratives.plots.gallery import Plots
+from narratives.plots.compared import difference_matrix
 from narratives.plots.gaze.gallery import GazePlots
 from narratives.plots.matrix import Matrix, draw_matrices
 from narratives.report.gaze_scenes import scene_data
@@ -18,7 +18,7 @@ from narratives.report.page import counted, render
 from narratives.viewing.comparing import GazeComparison
 from narratives.viewing.tables import STEADY, ViewingTables
 
-_MOST_DRAWN = 20  # codes in a matrix
+_MOST_DRAWN, _MOST_GROUPS = 20, 6  # codes in a matrix, and matrices of groups
 _MOST_LISTED = 8  # single differences that are not significant
 
 
@@ -31,20 +31,24 @@ def draw_shared(
     observers = found.trials["observer"].loc[sequences.corpus.narratives.index]
     styles = observers.map(found.styles.set_index("observer")["style"]).fillna(0).to_numpy(int)
 
-    def matrices(groups: Mapping[str, np.ndarray]) -> Figure:
+    def matrices(groups: Mapping[str, np.ndarray], *more: Matrix) -> Figure:
         panels = []
         for title, chosen in groups.items():
             moves = counts[chosen].sum(axis=0).reshape(n, n)
             sizes = counted(int(chosen.sum()), "trial"), counted(int(moves.sum()), "move")
             subtitle = ", ".join(sizes)
             panels.append(Matrix(title, subtitle, row_shares(moves)[: len(names), : len(names)]))
-        return draw_matrices(panels, names, "% of the moves out of the row")
+        return draw_matrices([*panels, *more], names, "% of the moves out of the row")
 
     drawn = {"transitions": matrices({"All trials": styles >= 0})}
     if styles.max() > 1:
         drawn["styles"] = matrices({f"Style {k + 1}": styles == k + 1 for k in range(styles.max())})
     for stem, comparison in comparisons.items():
-        drawn[f"compare-{stem}"] = Plots(sequences).comparison(comparison, patterns=list(names))
+        groups = comparison.groups
+        levels = groups.levels.reindex(observers.index).to_numpy()
+        sides = {f"{groups.column}: {name}": levels == k for k, name in enumerate(groups.names)}
+        shown = sides if len(sides) <= _MOST_GROUPS else {}
+        drawn[f"compare-{stem}"] = matrices(shown, difference_matrix(comparison, names))
     if found.speech.get("curve") is not None:
         drawn["lead"] = GazePlots(found).lead()
     if found.speech:

@@ -6,14 +6,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from narratives.comparison.method import PERMUTATIONS, Request
 from narratives.comparison.transitions import compare_groups
 from narratives.data.codes import CodeColumn
 from narratives.data.groups import Cut
 from narratives.errors import InputWarning
+from narratives.gaze.visits import OUTSIDE
 from narratives.messages import told_to
 from narratives.options import ReadOptions
-from narratives.patterns.editing import fields_of
+from narratives.patterns.editing import fields_of, regrouped
 from narratives.patterns.given import results_of_codes
 from narratives.plots.gaze.gallery import GazePlots
 from narratives.plots.style import check_format
@@ -63,6 +66,9 @@ class Viewing(ViewingTables):
         with warnings.catch_warnings(action="ignore", category=InputWarning), told_to(str):
             corpus = read(self.sequences, ReadOptions(id_column="id"), column)
             results = results_of_codes(corpus, Tokenizer._of_kind(Rows(column), "keep"), "skip", 0)
+        if self.basis == "regions":  # so that a region has one number in every figure
+            names = [*self.regions["name"], *{OUTSIDE} & {*results.names}]
+            results = regrouped(results, np.array([*map(names.index, results.names)]), names)
         return Study(**fields_of(results))
 
     def compare(
