@@ -47,6 +47,7 @@ plugins:
 nav:
   - Start: index.md
   - Tutorial: tutorial.md
+  - Tutorial on gaze: tutorial-gaze.md
   - Tutorial on images: tutorial-images.md
   - How to:
       - how-to/transcripts.md
@@ -64,6 +65,7 @@ nav:
       - how-to/topics.md
       - how-to/agreement.md
       - how-to/fixations.md
+      - how-to/gaze.md
       - how-to/speech-and-gaze.md
       - how-to/search.md
       - how-to/group.md
@@ -76,6 +78,7 @@ nav:
       - notebooks/4-classifying.md
       - notebooks/5-topics-and-agreement.md
       - notebooks/6-from-codes-to-a-paper.md
+      - notebooks/6-gaze.md
   - Glossary: glossary.md
   - Reference:
       - reference/commands.md
@@ -97,6 +100,7 @@ nav:
       - Classification: methods/classify.md
       - Topics and agreement: methods/topics.md
       - Fixations: methods/fixations.md
+      - Gaze: methods/gaze.md
       - Gaze with speech: methods/alignment.md
       - Search: methods/search.md
       - Grouping: methods/group.md
@@ -112,6 +116,7 @@ nav:
       - Classification: measurements/classify.md
       - Topics: measurements/topics.md
       - Fixations: measurements/fixations.md
+      - Gaze: measurements/gaze.md
       - Gaze with speech: measurements/alignment.md
       - Search: measurements/search.md
       - Grouping: measurements/group.md

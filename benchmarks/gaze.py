@@ -86,7 +86,7 @@ def faces():
     print("On the eyes:", on_eyes.mean().describe().round(2).to_dict())
 
 
-def false(runs=200):
+def false(runs=100):
     """How often a label that has nothing to do with the gaze gets a finding."""
     from narratives.simulation import simulate_multimodal
 
@@ -110,7 +110,7 @@ def false(runs=200):
             for seed in range(runs):
                 found.trials["label"] = draw().astype(int)
                 vars(found).pop("study", None)  # It holds the earlier labels.
-                findings += found.compare("label", permutations=399, seed=seed).differs
+                findings += found.compare("label", permutations=199, seed=seed).differs
             print(name, kind, f"{findings} of {runs}", flush=True)
 
 

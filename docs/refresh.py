@@ -16,11 +16,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+import numpy as np
 from matplotlib.figure import Figure
 from nbclient import NotebookClient
 from PIL import Image
 
-from narratives.study import Study, fit
+from narratives.simulation import simulate_multimodal
+from narratives.study import Study, fit, gaze
 
 DOCS = Path(__file__).resolve().parent
 ROOT, TUTORIAL = DOCS.parent, DOCS / "tutorial.md"
@@ -62,6 +64,16 @@ def draw_pictures(study: Study) -> None:
     for name, figure in (figures | {"overview": overview}).items():
         figure.savefig(png := io.BytesIO(), dpi=130)
         (DOCS / "images" / f"{name}.png").write_bytes(_smaller(png.getvalue()))
+
+
+def draw_gaze() -> None:
+    """The first image of the study in the tutorial on gaze."""
+    made = simulate_multimodal(np.random.default_rng(0), observers=12, cases=4)
+    with TemporaryDirectory() as folder:
+        made.write(folder)
+        found = gaze(made.fixations, images=f"{folder}/images", pixels_per_degree=20)
+    found.plot.overview().savefig(png := io.BytesIO(), dpi=100)
+    (DOCS / "images" / "gaze.png").write_bytes(_smaller(png.getvalue()))
 
 
 def renew_real_table() -> None:
@@ -122,6 +134,7 @@ def main(parts: list[str]) -> None:
             renew_output(ROOT / "README.md", folder, notes=False)
             renew_output(TUTORIAL, folder, notes=True)
             draw_pictures(Study.load(folder / "results" / "study"))
+            draw_gaze()
         if "real" in parts and DERMAVQA.exists():
             renew_real_table()
         elif "real" in parts:

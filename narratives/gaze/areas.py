@@ -65,7 +65,8 @@ def read_areas(source: Source, cases: Collection[str]) -> list[Area]:
             f"seems to be {some(table.cells, 20)}."
         )
     cells = pd.DataFrame({role: table.cells[name] for role, name in roles.items()})
-    cells = cells.reindex(columns=list(_NAMES)).fillna(dict.fromkeys(_TEXT, ""))
+    cells = cells.reindex(columns=list(_NAMES))
+    cells[list(_TEXT)] = cells[list(_TEXT)].astype(object).fillna("")
     for role in _NAMES.keys() - _TEXT:
         numbers = pd.to_numeric(cells[role], errors="coerce")
         if (faulty := cells[role].notna() & ~np.isfinite(numbers)).any():

@@ -24,7 +24,7 @@ from narratives.storage.columns import from_columns, to_columns
 from narratives.storage.folder import Files, ResultsFolder
 from narratives.storage.records import reading_record, write_record
 from narratives.viewing.comparing import GazeComparison
-from narratives.viewing.tables import ViewingTables
+from narratives.viewing.tables import ViewingTables, with_labels
 
 VIEWING, _KIND = "viewing.json", "viewing"
 _ALWAYS = ("regions", "transitions", "visits", "sequences", "styles", "features", "maps")
@@ -51,9 +51,8 @@ def write_viewing(
     figures: str | None,
 ) -> None:
     """Save everything, in place of any earlier results."""
-    labels = found.trials.drop(columns=["observer", "case"])
     tables = {name: getattr(found, name) for name in _TABLES} | {
-        "fixations": found.fixations.join(labels, on="id", rsuffix="_label"),
+        "fixations": with_labels(found.fixations, found.trials),
         "alignment": found.speech.get("alignment"),
     }
     folder.save(

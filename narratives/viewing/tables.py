@@ -71,9 +71,7 @@ class ViewingTables:
     def sequences(self) -> pd.DataFrame:
         """A row for each fixation, as `fit` and `classify` take it with `states="code"`."""
         rows = self.fixations[KEYS].assign(code=self.codes)
-        labels = self.trials.drop(columns=["observer", "case"])
-        rows = rows.rename(columns={"observer": "speaker"})
-        return rows.join(labels, on="id", rsuffix="_label")
+        return with_labels(rows.rename(columns={"observer": "speaker"}), self.trials)
 
     @cached_property
     def transitions(self) -> pd.DataFrame:
@@ -130,6 +128,12 @@ class ViewingTables:
     def _by_trial(self, values: np.ndarray, names: list[str]) -> pd.DataFrame:
         numbers = pd.DataFrame(values.round(6), columns=names)
         return pd.concat([self.trials.reset_index()[KEYS], numbers], axis=1)
+
+
+def with_labels(rows: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+    """The rows with their trials' labels. One whose name is taken gets "_label" added."""
+    labels = trials.drop(columns=["observer", "case"])
+    return rows.join(labels.rename(columns={name: f"{name}_label" for name in rows}), on="id")
 
 
 def shared_codes(fixations: pd.DataFrame, basis: str) -> pd.Series:
