@@ -78,7 +78,7 @@ nav:
       - notebooks/4-classifying.md
       - notebooks/5-topics-and-agreement.md
       - notebooks/6-from-codes-to-a-paper.md
-      - notebooks/6-gaze.md
+      - notebooks/7-gaze.md
   - Glossary: glossary.md
   - Reference:
       - reference/commands.md

@@ -68,7 +68,7 @@ def draw_pictures(study: Study) -> None:
 
 def draw_gaze() -> None:
     """The first image of the study in the tutorial on gaze."""
-    made = simulate_multimodal(np.random.default_rng(0), observers=12, cases=4)
+    made = simulate_multimodal(np.random.default_rng(0), observers=12, cases=8)
     with TemporaryDirectory() as folder:
         made.write(folder)
         found = gaze(made.fixations, images=f"{folder}/images", pixels_per_degree=20)

@@ -41,7 +41,7 @@ class GazeComparison(Comparison):
     @property
     def answer(self) -> str:
         """The outcome in one sentence."""
-        column = self.groups.column
+        column = _IN_GAZE.get(self.groups.column, self.groups.column)
         if self.method.obstacle:
             return f"Nothing could be tested for {column}: {_for_gaze(self.method.obstacle)}."
         if not self.differs:

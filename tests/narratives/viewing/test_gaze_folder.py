@@ -66,7 +66,9 @@ def test_a_newer_format_is_refused(folder, tmp_path):
 
 
 def test_features_join_a_corpus_with_other_ids_by_speaker_and_case(folder, speech):
-    joined = read_features(folder / "features.csv", read_corpus(speech.reset_index()), ReadOptions())
+    joined = read_features(
+        folder / "features.csv", read_corpus(speech.reset_index()), ReadOptions()
+    )
     written = pd.read_csv(folder / "features.csv").iloc[::-1, 3:]
     assert joined.to_numpy().tolist() == written.to_numpy().tolist()
 

@@ -36,12 +36,12 @@ def numbered(rows):
 
 
 @pytest.mark.slow
-def test_the_demos_regions_styles_and_order_are_recovered():
-    made = simulate_multimodal(np.random.default_rng(3), observers=12, cases=6)
+def test_the_demos_regions_styles_and_difference_are_recovered():
+    made = simulate_multimodal(np.random.default_rng(3), observers=12, cases=8)
     found = gaze(made.fixations, image_size="480x360", pixels_per_degree=made.pixels_per_degree)
     for case, rows in found.fixations.groupby("case"):
         assert adjusted_rand_score(rows["region"], made.parts[rows.index]) > 0.95, case
-    assert found.regions.groupby("case").size().tolist() == [4] * 6
+    assert found.regions.groupby("case").size().tolist() == [4] * 8
     assert adjusted_rand_score(found.styles["style"], made.styles) == 1
     assert found.compare("correct", permutations=999).differs
 
