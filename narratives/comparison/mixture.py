@@ -129,11 +129,6 @@ def _held_out_curve(
         rows.append(row("mixture", len(rows) + 1, scores, best))
         if rows[-1][4] > 0:
             kept, best, chosen = chains, scores, len(rows) - 1
-    if chosen and len(kept.means) > counts.n_states + 1:
-        # Many thin rows lean so hard on the pooled ones that a range would win merely by reaching
-        # past the styles. So they may reach as far.
-        rivals = (explain(counts, sharpened(kept, factor))[1] for factor in _SHARPENINGS)
-        best = max(rivals, key=lambda scores: scores[np.arange(n_units), fold].sum())
     if chosen:
         # Thin rows lean so hard on the pooled ones that a range would win merely by reaching
         # past the styles. So they may reach as far.
