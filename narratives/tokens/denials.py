@@ -15,7 +15,7 @@ from narratives.tokens.matching import Match
 from narratives.tokens.morphemes import split_words, wording
 from narratives.tokens.negation import assertions
 from narratives.tokens.offsets import OFFSETS, segment_offsets
-from narratives.tokens.speech import SPACE, Word
+from narratives.tokens.speech import GLUED, SPACE, Word
 from narratives.tokens.table import narrative_words
 
 _LONGEST_CUE = 4  # words, of one that follows its concept: "has been ruled out"
@@ -51,7 +51,11 @@ def denied_phrases(tokens: pd.DataFrame, corpus: Corpus, code: str | None) -> pd
         for match, row in matches.items():
             if row.negated and (cue := cues.get(match.start)) is not None:
                 last = _cue_end(words, cue, starts, language) if cue >= match.stop else cue
-                found[row.Index] = min(begins[cue], row.char_start), max(stops[last], row.char_end)
+                first = cue - (words[cue].gap == GLUED)  # all of "doesn't"
+                found[row.Index] = (
+                    min(begins[first], row.char_start),
+                    max(stops[last], row.char_end),
+                )
     return pd.DataFrame.from_dict(found, orient="index", columns=OFFSETS, dtype="int64")
 
 

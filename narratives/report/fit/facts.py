@@ -65,7 +65,7 @@ def _about(results: Results, patterns: pd.DataFrame, say: Wording) -> list[list[
             said.append(f"A stretch of it has {row.mean_run:.1f} {say.step}s on average.")
         largest = units.iloc[row.pattern].nlargest(_UNITS)
         kinds = [
-            f"{percent(share)} are {UNIT_NAMES.get(str(unit), shortened(unit, 40))}"
+            f"{percent(share)} count as {UNIT_NAMES.get(str(unit), shortened(unit, 40))}"
             for unit, share in largest[largest >= _LEAST_UNIT].items()
         ]
         if kinds:

@@ -104,8 +104,8 @@ def commonest_changes(results: Results, transitions: pd.DataFrame, say: Wording)
     meanings = {
         of_moves: f"The times, as a part of all the moves out of the first {say.pattern}, "
         "including those that stay in it.",
-        "95% interval": "The range in which the percentage of all moves out could lie in another "
-        "study of this size.",
+        "95% interval": "The percentages of all moves out that agree with the data. A wide range "
+        "is little evidence.",
         of_changes: f"The same times, as a part of just the moves out of the first {say.pattern} "
         "that go to another.",
     }

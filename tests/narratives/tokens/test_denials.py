@@ -20,7 +20,7 @@ def tokenizer():
             "There is no sign of any scale or crust.",
             ["no sign of any scale", "no sign of any scale or crust"],
         ),
-        ("I don't see any pustules here.", ["n't see any pustules"]),
+        ("I don't see any pustules here.", ["don't see any pustules"]),
         ("Scale is absent on the arm.", ["Scale is absent"]),
         ("Crust was not seen on the arm.", ["Crust was not seen"]),
         ("Melanoma has been ruled out by biopsy.", ["Melanoma has been ruled out"]),

@@ -37,18 +37,23 @@ function draw(figure, room) {
   const longest = Math.max(...nodes.map(k => widthOf(study.patterns[k].name, 13)));
   const width = Math.max(Math.min(room, 800), 320);
   const box = Math.round(Math.min(Math.max(longest + 46, 130), width * 0.46));
-  const side = (width - box) / 2;
   /** @param {Move} edge */
   const span = edge => nodes.indexOf(edge.to) - nodes.indexOf(edge.from);
   /** @param {number} k */
   const middle = k => TOP + nodes.indexOf(k) * step + height / 2;
+  /** The lengths of the arrows that go back (-1) or on (1). Each has a lane. @param {number} way */
+  const lanes = way => [...new Set(edges.map(edge => way * span(edge)).filter(length => length > 0))].sort((a, b) => a - b);
+  const even = (lanes(-1).length + 1) / (lanes(-1).length + lanes(1).length + 2);
+  const left = Math.round(Math.min(Math.max(even * (width - box), 80), width - box - 80));
+  /** @type {number[][]} */
+  const tags = [];
 
   const arrows = edges.map(edge => {
     const way = Math.sign(span(edge));
     const neighbours = edges.filter(other => Math.sign(span(other)) === way);
-    const spans = [...new Set(neighbours.map(other => Math.abs(span(other))))].sort((a, b) => a - b);
+    const [spans, side] = [lanes(way), way < 0 ? left : width - box - left];
     const [y0, y1] = [edge.from, edge.to].map(k => middle(k) + height * port(edge, k, neighbours, nodes));
-    const x = width / 2 + (way * box) / 2;
+    const x = way < 0 ? left : left + box;
     const reach = 30 + Math.min((side - 52) / Math.max(spans.length - 1, 1), 42) * spans.indexOf(Math.abs(span(edge)));
     const thickness = Math.max((THICKEST * edge.count) / edges[0].count, 1.25);
     const [far, base, wing] = [x + (way * reach * 4) / 3, x + way * (HEAD + 1), 3 + 0.55 * thickness];
@@ -63,21 +68,24 @@ function draw(figure, room) {
     const tag = overlay(
       svg("rect", { x: apex - across / 2, y: level - 7, width: across, height: 14, rx: 4, fill: "#fff", opacity: 0.92 }),
       label(apex, level, count, 11, { "text-anchor": "middle" }));
-    return { line, tag };
+    // One number over another would read as a third, so that of the rarer change is left off.
+    const isHidden = tags.some(([x, y, other]) => Math.abs(x - apex) < (across + other) / 2 && Math.abs(y - level) < 13);
+    if (!isHidden) tags.push([apex, level, across]);
+    return { line, tag: isHidden ? overlay() : tag };
   });
   const boxes = nodes.map(k =>
     svg("a", { href: addressOf("pattern", { number: k }), "aria-label": called(k), "data-tip": called(k) },
-      svg("rect", { x: side, y: middle(k) - height / 2, width: box, height, rx: 6, fill: study.patterns[k].tint })),
+      svg("rect", { x: left, y: middle(k) - height / 2, width: box, height, rx: 6, fill: study.patterns[k].tint })),
   );
   const names = nodes.map(k =>
-    overlay(numbered(k, side + 17, middle(k)), label(side + 34, middle(k), cutTo(study.patterns[k].name, box - 39, 13), 13)),
+    overlay(numbered(k, left + 17, middle(k)), label(left + 34, middle(k), cutTo(study.patterns[k].name, box - 39, 13), 13)),
   );
   const title = `How often one ${study.nouns.pattern} changes to another`;
   const headings = [
     label(width / 2, 9, title, 13, { "font-weight": "bold", "text-anchor": "middle" }),
-    label(side - 6, TOP - 16, "Going back \u2191", 12, { fill: GREY, "text-anchor": "end" }),
-    label(width / 2, TOP - 16, "Earliest at the top", 12, { fill: GREY, "text-anchor": "middle" }),
-    label(side + box + 6, TOP - 16, "\u2193 Going on", 12, { fill: GREY }),
+    label(left - 6, TOP - 16, "Going back \u2191", 12, { fill: GREY, "text-anchor": "end" }),
+    label(left + box / 2, TOP - 16, "Earliest at the top", 12, { fill: GREY, "text-anchor": "middle" }),
+    label(left + box + 6, TOP - 16, "\u2193 Going on", 12, { fill: GREY }),
   ];
   const lines = arrows.map(arrow => arrow.line);
   show(figure, title, width, TOP + nodes.length * step - (step - height) + 4, [...headings, ...boxes, ...names, ...lines, ...arrows.map(arrow => arrow.tag)]);

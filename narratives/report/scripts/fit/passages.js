@@ -1,7 +1,7 @@
 // Passages in which a pattern or a transition occurs, each linked to its transcript.
 import { addressOf } from "../address.js";
 import { html } from "../dom.js";
-import { isDoubtful, packed, placesOf, rows, unpacked } from "./narratives.js";
+import { goesOn, isDoubtful, packed, patternAt, placesOf, rows, unpacked } from "./narratives.js";
 import { painted } from "./painting.js";
 import { counted, percent, study, whole } from "./study.js";
 
@@ -11,7 +11,10 @@ const GOLDEN = (Math.sqrt(5) - 1) / 2;
 /** @param {number} row @param {number} at @param {number} from @param {number | null} to */
 export function passage(row, at, from, to) {
   const narrative = unpacked(row);
-  const last = to === null ? at : at + 1;
+  let last = to === null ? at : at + 1;
+  // A pattern is shown by a stretch of it, which is more telling than one word.
+  const isShort = () => narrative.spans[last][1] - narrative.spans[at][0] < 2 * CONTEXT;
+  while (to === null && isShort() && goesOn(row, last) && patternAt(row, last + 1) === from) last++;
   const [[start, cut], [next, end]] = [narrative.phrases[at], narrative.phrases[last]];
   /** @param {number} length A step that is long enough to be read alone needs nothing around it. */
   const around = length => (length > CONTEXT ? 0 : CONTEXT);
@@ -20,7 +23,8 @@ export function passage(row, at, from, to) {
     to === null
       ? [start - around(end - start), Math.min(end, start + 2 * LONGEST_STEP) + around(end - start)]
       : [Math.max(start, cut - LONGEST_STEP) - around(cut - start), Math.min(end, next + LONGEST_STEP) + around(end - next)];
-  const words = painted(narrative, { picked: new Set([at, last]), window, arrow: to === null ? undefined : last });
+  const picked = new Set(Array.from({ length: last - at + 1 }, (_, k) => at + k));
+  const words = painted(narrative, { picked, window, arrow: to === null ? undefined : last });
   const href = addressOf("transcripts", { id: packed.ids[row], pattern: from, next: to ?? "", at });
   return html("blockquote", { dir: "auto" }, words, " ", html("a", { class: "source", href }, packed.ids[row]));
 }
