@@ -47,7 +47,7 @@ def fit_images(
     tasks = {
         case: delayed(_fit_image)(
             _trials(own),
-            own[["x", "y", *timed]].dropna().to_numpy(),
+            np.ascontiguousarray(own[["x", "y", *timed]].dropna()),
             _trials(others[case]) if case in others else [],
             scenes.loc[case, ["width", "height", "pixels_per_degree"]].tolist(),
             [seed, zlib.crc32(case.encode(errors="replace"))],
@@ -97,7 +97,8 @@ def score_table(fits: dict[str, ImageFit], held_out: pd.DataFrame) -> pd.DataFra
 
 def _trials(fixations: pd.DataFrame) -> list[np.ndarray]:
     firsts = np.flatnonzero(~fixations["id"].duplicated())
-    return np.split(fixations[["x", "y"]].to_numpy(float), firsts[1:])
+    # Sending a strided view to a process changes its layout, and with it the order of sums.
+    return np.split(np.ascontiguousarray(fixations[["x", "y"]], float), firsts[1:])
 
 
 def _fit_image(
