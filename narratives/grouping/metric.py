@@ -31,6 +31,7 @@ UNCHANGED = 0.9  # the prior chance that no view adds anything to the first dist
 # The slopes of the log odds in the first distance and in the view, and their prior weight.
 SLOPES = np.array([(3, 1, 2), (3, 2, 1), (2, 3, 0.5), (0.5, 4, 0.5), (0, 10, 0.5)])
 CLASSES = (2, 3, 5, 9)  # how many kinds the expert may have in mind
+ENOUGH = 14  # judged pairs, before a view can have its whole share
 SHRINK, STRETCH = 2.0, 0.3
 MOST_VIEWS, LEAST_SHARE = 6, 0.02
 
@@ -82,6 +83,8 @@ def learn_shares(collection: Collection, judged: Judged) -> Array:
     logs = np.append(evidence + np.log(prior)[:, None], alone + np.log(UNCHANGED))
     posterior = softmax(logs)[: evidence.size].reshape(evidence.shape).sum(axis=-1)
     shares = posterior @ (SLOPES[:, 1] / SLOPES[:, :2].sum(axis=1))
+    # Among so many views, one often suits a few pairs by chance, or all the pairs of a set.
+    shares *= min(1, np.sqrt(np.bincount(judged.actions, judged.weights)).sum() / ENOUGH)
     least = max(LEAST_SHARE, np.sort(shares, axis=None)[-MOST_VIEWS:][0])
     kept = np.where(shares >= least, shares, 0)
     return kept / (1 - shares.sum() + kept.sum())
