@@ -1,7 +1,7 @@
 """What a table of scores allows one to say, in words."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
@@ -10,6 +10,8 @@ from narratives.messages import option
 
 # Fixed beforehand, so that an answer is not the best of many tries.
 WITH_PATTERNS, WITH_MEASURES = "tfidf+ihmm", "tfidf+measures"
+
+Gain = Literal["clear", "as a baseline", "one classifier", "none"]
 
 
 class Finding(NamedTuple):
@@ -34,16 +36,16 @@ def findings(scores: pd.DataFrame, converged: Sequence[bool] = ()) -> list[Findi
     if {"tfidf", WITH_PATTERNS} <= set(scores["features"]):
         found.append(_beyond_words(scores, WITH_PATTERNS, "patterns"))
     if not (found[-1].clear or all(converged)):
+        which = f"{len(converged) - sum(converged)} of {len(converged)} fits of the patterns were"
         text = (
-            f"{len(converged) - sum(converged)} of {len(converged)} fits of the patterns were not "
-            f"shown to have converged. Their scores are fair, but more {option('warmup')}, "
-            f"{option('draws')} and {option('chains')} might raise them."
+            f"{which if len(converged) > 1 else 'The fit of the patterns was'} not shown to have "
+            "converged, so other patterns might predict better or worse. `narratives fit` on the "
+            "same narratives tells whether a longer run would help."
         )
         found.append(Finding(text, False))
     if {"tfidf", WITH_MEASURES} <= set(scores["features"]):
         found.append(_beyond_words(scores, WITH_MEASURES, "the measures"))
-    speaker_tells = (scores.loc[scores["features"] == "speaker", "auc_low"] > 0.5).any()
-    if speaker_tells and any(finding.clear for finding in found):
+    if speaker_tells(scores) and any(finding.clear for finding in found):
         text = (
             "The speaker alone predicts the label, and other features can recognise a speaker. "
             f"To see what holds for new speakers, run again with {option('group', 'speaker')}."
@@ -51,11 +53,24 @@ def findings(scores: pd.DataFrame, converged: Sequence[bool] = ()) -> list[Findi
         found.append(Finding(text, False))
     if scores["patterns_fitted"].str.startswith("once").any():
         text = (
-            "The patterns were fitted once, on all narratives, and not inside each fold. They have "
-            "seen the held-out text, though not its labels, so their scores may be too high."
+            "The patterns were fitted once, and not inside each fold. Held-out text that went into "
+            "that fit has shaped them, though its labels have not, so their scores may be too high."
         )
         found.append(Finding(text, False))
     return found
+
+
+def speaker_tells(scores: pd.DataFrame) -> bool:
+    """Whether the speaker alone did better than chance."""
+    return bool((scores.loc[scores["features"] == "speaker", "auc_low"] > 0.5).any())
+
+
+def gain_over_words(rows: pd.DataFrame) -> Gain:
+    """How firmly one feature set's rows beat the words, chance and the baselines."""
+    helped = (rows["difference_low"] > 0) & (rows["auc_low"] > 0.5)
+    if helped.all():
+        return "as a baseline" if (rows["over_baseline_low"] <= 0).any() else "clear"
+    return "one classifier" if helped.any() else "none"
 
 
 def interval(row: pd.Series, name: str) -> str:
@@ -86,18 +101,14 @@ def _prediction(scores: pd.DataFrame) -> Finding:
 
 def _beyond_words(scores: pd.DataFrame, features: str, what: str) -> Finding:
     rows, adds = scores[scores["features"] == features], f"{what.capitalize()} add to the words"
-    helped = (rows["difference_low"] > 0) & (rows["auc_low"] > 0.5)
-    clear = bool(helped.all() and not (rows["over_baseline_low"] <= 0).any())
-    if clear:
-        answer = adds
-    elif helped.all():
-        answer = f"{adds}, but perhaps only what a baseline already tells"
-    elif helped.any():
-        answer = f"{adds} for one classifier only, which is weak evidence"
-    else:
-        answer = f"There is no clear sign that {what} add to the words"
+    answer = {
+        "clear": adds,
+        "as a baseline": f"{adds}, but perhaps only what a baseline already tells",
+        "one classifier": f"{adds} for one classifier only, which is weak evidence",
+        "none": f"There is no clear sign that {what} add to the words",
+    }[gain := gain_over_words(rows)]
     gains = [
         f"{interval(row, 'difference')} with the {row['classifier']}" for _, row in rows.iterrows()
     ]
     text = f"{answer}: the AUC of {features} less that of tfidf is {' and '.join(gains)}."
-    return Finding(text, clear)
+    return Finding(text, gain == "clear")

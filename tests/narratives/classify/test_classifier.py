@@ -50,7 +50,7 @@ def test_a_classifier_that_scored_poorly_says_so_whenever_it_is_used(study, tmp_
     with pytest.warns(InputWarning) as caught:
         predict(tmp_path, same)
     assert "not clearly better than chance" in str(caught[0].message)
-    assert "The lasso kept no feature" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "regression kept no clue" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_new_narratives_are_cut_where_the_training_ones_were(result, study, tmp_path):
