@@ -126,6 +126,7 @@ def _changes(rows: pd.DataFrame) -> str:
     return listed(
         f"{points(row['difference'])} points (likely {points(row['difference_low'])} to "
         f"{points(row['difference_high'])})"
-        + f" with {CLASSIFIERS[row['classifier']]}" * (len(rows) > 1)
+        + f" with {CLASSIFIERS[row['classifier']]}"
+        * (len(rows) > 1)
         for row in rows.to_dict("records")
     )

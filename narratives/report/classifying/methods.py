@@ -21,7 +21,9 @@ _READING = {
     "cut_at": "Each narrative was cut off at the first match of \u201c{}\u201d.",
     "only_speaker": "Only the speech of \u201c{}\u201d was kept.",
 }
-_OF_A_SEQUENCE = "share, the first and the last, the transitions, and which of each two begins first"
+_OF_A_SEQUENCE = (
+    "share, the first and the last, the transitions, and which of each two begins first"
+)
 
 
 def methods(result: Evaluation, say: Wording) -> list[str]:
@@ -64,7 +66,7 @@ def _of_tokens(result: Evaluation, say: Wording) -> str:
         if say.given and say.words == "codes":
             said.append(f"There was no text. {which} had the codes in their place.")
         elif say.given or best.split:
-            said.append(f"{which} had every word of the {tokenizer.tokens}, function words included.")
+            said.append(f"{which} had every word of the {tokenizer.tokens}, function words too.")
     return " ".join(said)
 
 
@@ -87,8 +89,8 @@ def _of_features(result: Evaluation, say: Wording) -> str:
         "tfidf": f"Single {single} (tfidf) were weighted by sublinear tf-idf (Salton & Buckley, "
         "1988).",
         "lda": "Topics (lda) were shares under latent Dirichlet allocation (Blei et al., 2003).",
-        "hmm": "A finite hidden Markov model (hmm; Rabiner, 1989) was fitted by Baum-Welch, with its "
-        f"number of states chosen by held-out likelihood, and gave each state's {_OF_A_SEQUENCE}.",
+        "hmm": "A finite hidden Markov model (hmm; Rabiner, 1989) was fitted by Baum-Welch, with "
+        f"its size chosen by held-out likelihood, and gave each state's {_OF_A_SEQUENCE}.",
         "length": "The baseline of length was the logarithms of the numbers of words and of "
         f"{'analysed words' if steps == 'words' else steps}.",
         "speaker": "The baseline of speaker was who spoke.",
@@ -114,11 +116,13 @@ def _of_patterns(result: Evaluation, say: Wording) -> str:
         return ""
     said = [
         "Following earlier work on physicians' narratives (Guo, 2017), patterns (ihmm) were the "
-        "recurring states of an infinite hidden Markov model (Beal et al., 2002; Teh et al., 2006), "
-        f"and gave each pattern's {_OF_A_SEQUENCE}."
+        "recurring states of an infinite hidden Markov model (Beal et al., 2002; Teh et al., "
+        f"2006), and gave each pattern's {_OF_A_SEQUENCE}."
     ]
     if say.once:
-        origin = "taken from an earlier fit" if result.from_study else "fitted once, to all narratives"
+        origin = (
+            "taken from an earlier fit" if result.from_study else "fitted once, to all narratives"
+        )
         said.append(
             f"They were {origin}, and shared by all folds. The model was not given the labels, but "
             "held-out text was not kept from it, so their scores may be optimistic."
@@ -128,7 +132,9 @@ def _of_patterns(result: Evaluation, say: Wording) -> str:
     if result.classifier.split:
         kind = result.classifier.tokenizer.kind
         directions = ", the embeddings' directions" * bool(getattr(kind, "embed", None))
-        when = "once, with the patterns" if say.once else "from the training narratives of each fold"
+        when = (
+            "once, with the patterns" if say.once else "from the training narratives of each fold"
+        )
         said.append(
             f"The model's steps were the utterances, {kind.method}. The words' weights{directions} "
             f"and the weight of an utterance as a whole were learnt {when}."
@@ -164,7 +170,9 @@ def _of_convergence(result: Evaluation, say: Wording) -> str:
     if result.options.chains == 1 and not (say.once and result.from_study):
         return "With one chain, convergence was not checked."
     if len(converged) > 1:
-        return f"The check of convergence was passed by {sum(converged)} of the {len(converged)} fits."
+        return (
+            f"The check of convergence was passed by {sum(converged)} of the {len(converged)} fits."
+        )
     if all(converged):
         return "That fit passed the check of convergence."
     return "That fit was not shown to have converged."
@@ -220,7 +228,7 @@ def _of_scores(result: Evaluation, say: Wording) -> str:
     planned = [name for name in (WITH_PATTERNS, WITH_MEASURES) if {name, "tfidf"} <= set(features)]
     if planned:
         said += (
-            f" The comparison of {listed(planned)} with tfidf is fixed by the software, and was not "
+            f" The comparison of {listed(planned)} with tfidf is fixed by the software and was not "
             "adjusted."
         )
     return said

@@ -37,15 +37,18 @@ def next_steps(result: Evaluation, said: list[Remark]) -> list[str]:
     if best_row(result.scores)["auc_floor"] > 0.5:
         steps.append(Markup('See <a href="#features">what the predictions lean on</a>.'))
     else:
-        steps.append("Report the result as unclear, with its range. More cases would narrow it.")
-    return [*steps[:_MOST_REMEDIES], Markup('For a paper, <a href="#methods">copy the methods</a>.')]
+        steps.append("Report it as unclear, with its range. More cases would narrow it.")
+    return [
+        *steps[:_MOST_REMEDIES],
+        Markup('For a paper, <a href="#methods">copy the methods</a>.'),
+    ]
 
 
 def _of_patterns(result: Evaluation, say: Wording) -> Iterator[Remark]:
     if say.once:
         text = _led(
             "Scores that use the patterns may be too high.",
-            "The patterns were found once, without setting aside the text that they were tested on.",
+            "The patterns were found once, without setting aside the text for the test.",
         )
         again = Markup("For scores to publish, run again without {}.").format(typed("fit_once"))
         yield Remark("caution", text, again)
@@ -62,15 +65,18 @@ def _of_baselines(result: Evaluation) -> Iterator[Remark]:
     if best["features"] in BASELINES or not best["auc_low"] > 0.5:
         return
     if speaker_tells(result.scores):
-        text = _led("Who spoke tells part of the answer,", "and a speaker can be known by their talk.")
+        text = _led(
+            "Who spoke tells part of the answer,", "and a speaker can be known by their talk."
+        )
         again = Markup("To see what holds for new speakers, run again with {}.")
         yield Remark("caution", text, again.format(typed("group", "speaker")))
     has_speakers = task.narratives["speaker"].nunique() > 1 and task.grouping != "speaker"
     possible = ["length", *["speaker"] * has_speakers]
     if untried := [name for name in possible if name not in set(result.scores["features"])]:
+        verb, which = ("were", "Either") if len(untried) > 1 else ("was", "That")
         text = _led(
-            f"{listed(untried).capitalize()} {'were' if len(untried) > 1 else 'was'} not ruled out.",
-            f"{'Either' if len(untried) > 1 else 'That'} alone might predict as well.",
+            f"{listed(untried).capitalize()} {verb} not ruled out.",
+            f"{which} alone might predict as well.",
         )
         again = Markup("Run again with {} added to {}.").format(listed(untried), typed("features"))
         yield Remark("caution", text, again)

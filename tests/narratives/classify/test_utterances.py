@@ -202,7 +202,7 @@ def test_narratives_that_are_cut_another_way_are_warned_of(saved, spoken):
 
 def test_the_report_says_what_was_done(saved):
     page = " ".join((saved[1] / "report.html").read_text(encoding="utf-8").split())
-    assert "Narratives were read as utterances (sentences)," in page
+    assert "Narratives were read as utterances (sentences)." in page
     assert "single words (tfidf) had every word of the utterances, function words" in page
     assert "as a whole were learnt from the training narratives of each fold" in page
     assert "embedding" not in page

@@ -94,7 +94,7 @@ def test_the_plain_answer_claims_no_more_than_the_scores_allow(classified, run, 
 
 
 def test_the_best_of_many_that_only_just_beats_guessing_is_no_yes(classified):
-    result = scored(classified, tfidf=0.28, lda=0, hmm=0, ihmm=0, tfidf_ihmm=0, tfidf_lda_ihmm=0)
+    result = replace(classified, scores=classified.scores.assign(auc_low=0.55, auc_floor=0.48))
     assert answers(result, Wording(result))[0].verdict == "Perhaps, but not clearly."
 
 
@@ -130,7 +130,9 @@ def test_a_leak_is_told_without_folds_and_users_text_stays_text():
     ],
 )
 def test_the_methods_say_where_the_patterns_came_from(classified, fitted, earlier, said, unsaid):
-    result = replace(scored(classified, fitted=fitted, ihmm=1), from_study=earlier, converged=[True])
+    result = replace(
+        scored(classified, fitted=fitted, ihmm=1), from_study=earlier, converged=[True]
+    )
     assert said in method_of(result)
     assert unsaid not in method_of(result)
 
@@ -173,7 +175,9 @@ def test_a_page_can_be_read_kept_and_printed(made, request, chromium, tmp_path):
             assert page.locator(link).count() == 1
         assert downloaded(page, page.get_by_text("Save CSV").first)[0] != "table.csv"
         assert b"<svg" in downloaded(page, page.get_by_text("Save SVG").first)[1]
-        text, references = copied(page, page.get_by_text("Copy the methods and")).split("References")
+        text, references = copied(page, page.get_by_text("Copy the methods and")).split(
+            "References"
+        )
         cited = set(re.findall(r"([A-Z]\w+)(?: et al\.| & \w+)?, (\d{4})[;)]", text))
         assert cited
         for author, year in cited:
