@@ -9,7 +9,7 @@ from ihmm.diagnostics import longer_warmup
 from narratives.comparison.outcome import Comparison
 from narratives.data.provenance import SOURCE
 from narratives.messages import option
-from narratives.patterns.findings import Findings, doubts
+from narratives.patterns.findings import MUCH_PASTED, Findings
 from narratives.patterns.results import Results
 from narratives.plots.style import shortened
 from narratives.report.fit.wording import Wording, listed, percent, whole
@@ -75,7 +75,10 @@ def _of_search(results: Results, facts: Findings, say: Wording) -> Remark:
             "number of patterns is no finding.",
         )
         return Remark("caution", text)
-    which = "Most of the result holds." if facts.unstable else "The patterns are repeatable."
+    if 2 * len(facts.unstable) >= len(results.names):
+        text = _bold("Rely on part of this only.", f"{searches} agreed, but only on the whole.")
+        return Remark("caution", text)
+    which = "Most patterns are repeatable." if facts.unstable else "The patterns are repeatable."
     detail = ", though not in every detail" * (verdict.status != "converged")
     return Remark("good", _bold(which, f"{searches} agreed on the patterns{detail}."))
 
@@ -125,9 +128,11 @@ def _of_patterns(results: Results, facts: Findings, say: Wording) -> Iterator[Re
         are_subjects = say.step in ("term", "word") and (rests == "a few cases").sum() > n / 2
         whole_remarks = remedy.format(_typed("tokens", "utterances")) * bool(are_subjects)
         yield Remark("caution", text.format(len(marked), n, verb, reasons), whole_remarks)
-    if doubts(results):
+    if results.pasted_stretches.share >= MUCH_PASTED and results.tokenizer.pasted != "once":
         share = percent(results.pasted_stretches.share)
         text = Markup('{} of all words are in <a href="#pasted">passages that were pasted</a>.')
+        if results.pasted.empty:  # A copy for sharing has the figure, but not the passages.
+            text = Markup("{} of all words are in passages that were pasted.")
         remedy = Markup("Count pasted text once: fit again with {}.")
         once = remedy.format(_typed("pasted", "once")) * (say.pattern == "pattern")
         yield Remark("caution", text.format(share), once)

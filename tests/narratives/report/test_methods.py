@@ -63,6 +63,13 @@ def test_other_tokens_and_options_are_described_and_get_a_page(options, said, un
     assert 'id="transcripts"' in page_of(study)
 
 
+def test_an_embedding_is_named():
+    study = quietly(coded_rows(6), tokens="utterances", **SHORT)
+    assert "embedding" not in text_of(study)
+    study.tokenizer.kind = replace(study.tokenizer.kind, embed="all-MiniLM-L6-v2")
+    assert "its embedding by all-MiniLM-L6-v2" in text_of(study)
+
+
 def test_codes_are_given_or_inferred_or_left_out():
     assert "3 codes were the patterns, taken as given, and no model" in text_of(coded())
     study = coded("inferred")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -90,6 +91,17 @@ def test_the_verdict_comes_with_what_to_do(monkeypatch, status, cause, verdict, 
     assert verdict in trust
     assert remedy in steps
     assert not re.search(JARGON, trust, re.IGNORECASE)
+
+
+def test_searches_that_agree_do_not_vouch_for_patterns_that_are_mostly_unstable(monkeypatch):
+    monkeypatch.setattr(Results, "convergence", Convergence("converged", "", "", pd.Series([1.0])))
+    study = studies.awkward()
+    study = replace(
+        study, assignment=replace(study.assignment, stability=np.array([0.9, 0.5, 0.5]))
+    )
+    text = words(study, "findings")
+    assert "Rely on part of this only" in text
+    assert "Only 1 of the 3 would likely be found again: 0" in text
 
 
 def test_given_codes_have_no_word_of_a_model_and_inferred_ones_their_kappa():

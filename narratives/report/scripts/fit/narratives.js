@@ -23,6 +23,8 @@ import { study } from "./study.js";
  *   A step's phrase is its span, and for a negated concept reaches to the word that denies it.
  */
 
+const LONGEST_NAME = 20;
+
 /** @type {Packed} */
 export const packed = readData("narratives");
 export const rows = packed.ids.map((_, row) => row);
@@ -58,6 +60,10 @@ function offsetsIn(text) {
   return (/** @type {number} */ place) => offsets[place];
 }
 
+const briefNames = study.patterns.map(({ name }) =>
+  name.length <= LONGEST_NAME ? name : `${[...name.split(/[:,]/)[0]].slice(0, LONGEST_NAME).join("")}\u2026`,
+);
+
 /** Without text, a narrative reads as its patterns' names. @param {number} row @returns {Narrative} */
 export function unpacked(row) {
   /** @type {Span[]} */
@@ -66,7 +72,7 @@ export function unpacked(row) {
     let text = "";
     packed.steps[row].forEach((_, at) => {
       text += at === 0 ? "" : goesOn(row, at - 1) ? " " : " \u2026 ";
-      spans.push([text.length, (text += study.patterns[patternAt(row, at)].name).length]);
+      spans.push([text.length, (text += briefNames[patternAt(row, at)]).length]);
     });
     return { row, text, spans, phrases: spans };
   }
