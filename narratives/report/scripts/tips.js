@@ -42,7 +42,8 @@ function listMeanings() {
 }
 
 export function showTips() {
-  document.addEventListener("pointerover", event => show(event.target, new DOMRect(event.x, event.y - GAP, 0, 2 * GAP)));
+  // Not pointerover: scrolling brings things under a resting mouse, which would hide the keyboard's tip.
+  document.addEventListener("pointermove", event => show(event.target, new DOMRect(event.x, event.y - GAP, 0, 2 * GAP)));
   document.addEventListener("focusin", event => show(event.target));
   document.addEventListener("focusout", hide);
   document.addEventListener("keydown", event => event.key === "Escape" && hide());

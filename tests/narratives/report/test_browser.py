@@ -50,6 +50,7 @@ def report(request, chromium, tmp_path_factory):
 @pytest.fixture
 def page(report):
     report.page.locator("#menu a").first.click()
+    expect(report.page.locator("#findings")).to_be_focused()
     return report.page
 
 
@@ -228,6 +229,7 @@ def test_figures_tables_and_the_methods_are_kept_from_a_button(report, page):
     assert "Westfall, P. H." in text
 
 
+@pytest.mark.slow
 def test_the_print_is_short_and_cuts_no_column(report, page, tmp_path):
     if not which("pdftotext"):
         pytest.skip("pdftotext is not installed")
@@ -250,6 +252,7 @@ def test_the_first_screen_has_the_summary(page):
     expect(page.locator("#findings")).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.slow
 def test_on_a_phone_the_figures_keep_their_type_and_axe_finds_nothing(report, chromium):
     origin, target = report.move
     with opened(chromium, report.path, f"#transition?from={origin}&to={target}", NARROW) as page:

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from narratives.data.corpus import Corpus
@@ -89,6 +90,7 @@ def test_a_denial_is_coloured_whole_also_after_characters_that_take_two_places(c
         )
 
 
+@pytest.mark.slow
 def test_of_8000_narratives_all_are_searched_and_few_are_drawn(chromium, tmp_path):
     numbers = np.arange(16_000)
     rows = pd.DataFrame({"id": numbers // 2, "code": np.array(list("abc"))[numbers % 3]})
