@@ -1,7 +1,8 @@
 """Time `ihmm` beside hmmlearn on a simulated study, and plot accuracy against seconds.
 
 Run with `python -m benchmarks.speed` from the top of a clone, on an idle machine. Name some of the
-measures to run only those. Memory is read as Linux reports it.
+measures to run only those. The manual's plot is drawn only if `plot` is named.
+Memory is read as Linux reports it.
 """
 
 import argparse
@@ -159,7 +160,7 @@ def main() -> None:
     measures = {f.__name__: f for f in (sweep, default, protocol, scale, memory, start, plot)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="measure", help=", ".join(measures))
-    names = parser.parse_args().names or list(measures)
+    names = parser.parse_args().names or [name for name in measures if name != "plot"]
     if unknown := set(names) - set(measures):
         parser.error(f"{unknown.pop()} is not one of {', '.join(measures)}")
     warnings.simplefilter("ignore", ConvergenceWarning)

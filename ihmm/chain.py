@@ -1,51 +1,25 @@
-"""One Markov chain: its state, and the exact moves that leave the posterior as it is.
+"""The exact moves of one Markov chain, which leave the posterior as it is.
 
 pi and phi are never carried from one move to the next. The beam sweep draws them afresh, and the
 other moves integrate them out.
 """
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
 from ihmm.emissions import Data, Sequences
-from ihmm.finite import make_hmm
 from ihmm.kernels import beam, counts, draws, lanes
 from ihmm.limits import check_n_states, most_states
 from ihmm.paths import sample_paths
 from ihmm.priors import Gamma, Hyperparameters, Prior, Priors, draw_given
+from ihmm.splitting import split_or_merge
+from ihmm.state import ChainState
 
 BEAM_EVERY = 4  # A beam sweep costs several collapsed ones, so this shares the time about evenly.
-
-
-@dataclass(frozen=True, eq=False)
-class ChainState:
-    """Each step's state in range(K), beta as K weights and the rest, and the hyperparameters."""
-
-    states: np.ndarray
-    weights: np.ndarray
-    hyperparameters: Hyperparameters
-
-    @property
-    def n_states(self) -> int:
-        return len(self.weights) - 1
-
-    def packed(self) -> "ChainState":
-        """The same state in the least memory. The kernels need it unpacked."""
-        return replace(self, states=self.states.astype(np.min_scalar_type(self.n_states)))
-
-    def unpacked(self) -> "ChainState":
-        return replace(self, states=self.states.astype(np.int32))
-
-    def transition_counts(self, data: Data) -> np.ndarray:
-        """(K + 1, K); the last row counts where the sequences start."""
-        return counts.count_transitions(self.states, data.offsets, self.n_states)
-
-    def emission_counts(self, data: Sequences) -> np.ndarray:
-        """(word, K)."""
-        return data.tally(self.states, self.n_states)
+SPLIT_EVERY = 16
+AMPLE, MOST_PASSES = 20_000, 16  # tokens, and passes
 
 
 def init(data: Data, n_states: int, values: Hyperparameters, rng: Generator) -> ChainState:
@@ -60,10 +34,24 @@ def step(
 ) -> ChainState:
     """Sweep number `sweep`: every step's state, then the hyperparameters and beta."""
     if moves == "all":
-        state = collapsed_sweep(state, data, rng)
+        state = collapsed_sweep(state, data, rng, n_passes(data))
+        if is_time_to_split(sweep, data):
+            state = split_or_merge(state, data, rng)
     if moves == "beam" or sweep % BEAM_EVERY == 0:
         state = beam_sweep(state, data, rng)
     return draw_hyperparameters(state, data, priors, rng)
+
+
+def n_passes(data: Data) -> int:
+    """Of a collapsed sweep. A small corpus is in most doubt, and leaves the time to explore it."""
+    if not isinstance(data, Sequences):
+        return 1
+    return min(max(AMPLE**2 // data.size**2, 1), MOST_PASSES)
+
+
+def is_time_to_split(sweep: int, data: Data) -> bool:
+    """The move costs as much as several sweeps, and in a large corpus it is seldom accepted."""
+    return (sweep + 1) % (SPLIT_EVERY * (1 + data.size // AMPLE)) == 0
 
 
 def beam_sweep(state: ChainState, data: Data, rng: Generator) -> ChainState:
@@ -88,18 +76,19 @@ def beam_sweep(state: ChainState, data: Data, rng: Generator) -> ChainState:
     return ChainState(*counts.drop_empty(states, weights), state.hyperparameters)
 
 
-def collapsed_sweep(state: ChainState, data: Data, rng: Generator) -> ChainState:
-    """Redraw each step's state in turn, given all the others."""
+def collapsed_sweep(state: ChainState, data: Data, rng: Generator, passes: int = 1) -> ChainState:
+    """Redraw each step's state in turn, given all the others, in so many passes."""
     state = replace(state, states=state.states.copy())
-    done = 0
-    while done < data.n_steps:
+    done, end = 0, passes * data.n_steps
+    while done < end:
         check_n_states(state.n_states, data.n_rows)
         free = np.zeros(lanes.padded(state.n_states + 2) - state.n_states)
         weights = np.concatenate([state.weights[:-1], free, state.weights[-1:]])
         state = replace(state, weights=weights)
         moves = state.transition_counts(data)
-        done = data.resample(state.states, weights, moves, done, state.hyperparameters, rng)
-    return ChainState(*counts.drop_empty(state.states, state.weights), state.hyperparameters)
+        done = data.resample(state.states, weights, moves, done, end, state.hyperparameters, rng)
+        state = ChainState(*counts.drop_empty(state.states, weights), state.hyperparameters)
+    return state
 
 
 def draw_hyperparameters(
@@ -130,19 +119,3 @@ def draw_hyperparameters(
     weights = np.append(tables, gamma)
     draws.fill_dirichlet(weights, rng)
     return ChainState(state.states, weights, Hyperparameters(alpha, gamma, kappa, eta))
-
-
-def log_joint(state: ChainState, data: Data) -> float:
-    """log p(steps, states | beta, hyperparameters), with pi and phi integrated out."""
-    moves = state.transition_counts(data)
-    return data.log_joint(state.states, state.weights, moves, state.hyperparameters)
-
-
-def mean_parameters(state: ChainState, data: Data) -> Any:
-    """The finite HMM of pi and phi at their means. One more state stands for those not in use."""
-    alpha, _, kappa, eta = state.hyperparameters
-    n = state.n_states
-    transitions = alpha * state.weights + kappa * np.eye(n + 2, n + 1)
-    transitions[np.r_[:n, n + 1], :n] += state.transition_counts(data)
-    transitions /= transitions.sum(axis=1, keepdims=True)
-    return make_hmm(transitions, data.predictive(state.states, n, eta))

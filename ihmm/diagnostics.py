@@ -12,10 +12,10 @@ import numpy as np
 
 from ihmm import warmup
 from ihmm.errors import DisagreementWarning
-from ihmm.matching import SMALL
+from ihmm.matching import LARGE, SMALL
 from ihmm.posterior import Posterior
 from ihmm.priors import Gamma
-from ihmm.run import TRACED
+from ihmm.run import TRACED, Plan
 from ihmm.stability import shared_states
 
 if TYPE_CHECKING:
@@ -23,13 +23,14 @@ if TYPE_CHECKING:
     import xarray as xr
 
 FEWEST_DRAWS = 4
-LARGE = 0.02  # of the tokens
 LEAST_AGREEMENT = 0.75
 MOST_LOG_JOINT_GAP = 0.1  # a token, or a number of a vector
 HARMLESS_LOG_JOINT_GAP = 100  # in all: in a small corpus, one passing state makes as much
 MOST_STATES_GAP = 0.35  # as a share of the mean
 MOST_LARGE_STATES_GAP = 0.15  # as a share of the most
 MOST_SELF_TRANSITIONS_GAP = 0.1
+STUCK = 8.0  # Chains at rest pass that `doubt_of_rest` with a chance under 1 in 1,000.
+MISSED_STATE = "a state that is far better split in two"
 # Signs of an unfinished search, mostly in the log joint a token; see docs/methods/stability.md.
 FEWEST_TO_SHOW_REST = 20  # draws
 MOST_DRIFT = 0.01  # from the first half of the draws to the second
@@ -110,7 +111,14 @@ def disagreements(posterior: Posterior) -> list[str]:
         means, noise = halves.mean(axis=1), np.sqrt(halves.var(axis=1, ddof=1).mean())
         if np.ptp(means) > max(most, 2 * noise):
             found.append(f"{what} ({means.min():.2f} to {means.max():.2f})")
+    # Without a search, chains can agree because they all lack the same state.
+    if not found and not _is_searched(posterior.plan) and posterior.doubt_of_rest > STUCK:
+        found.append(MISSED_STATE)
     return found
+
+
+def _is_searched(plan: Plan) -> bool:
+    return plan.moves == "all" and warmup.can_split(plan.n_warmup)
 
 
 def is_unfinished(posterior: Posterior) -> bool:
@@ -119,8 +127,7 @@ def is_unfinished(posterior: Posterior) -> bool:
     It will not if they have come to rest at groupings that fit about equally well.
     """
     plan, data = posterior.plan, posterior.data
-    is_searched = plan.moves == "all" and warmup.can_split(plan.n_warmup)
-    if not is_searched or plan.n_chains == 1 or plan.n_draws < FEWEST_TO_SHOW_REST:
+    if not _is_searched(plan) or plan.n_chains == 1 or plan.n_draws < FEWEST_TO_SHOW_REST:
         return True
     fits = traces(posterior)["log_joint"] / data.n_steps
     early, late = np.split(_halves(fits), 2)
@@ -138,6 +145,8 @@ def complaint(posterior: Posterior) -> DisagreementWarning | None:
     plan, summary = posterior.plan, posterior.summary
     who = "The chains" if plan.n_chains > 1 else "The two halves of the chain"
     problem = f"{who} disagree on {' and on '.join(found)}."
+    if found == [MISSED_STATE]:
+        problem = f"The search is not finished: it has left {MISSED_STATE}."
     if not is_unfinished(posterior):
         shared = ", ".join(map(str, shared_states(summary.stability, summary.in_chains)))
         return DisagreementWarning(

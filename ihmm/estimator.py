@@ -11,6 +11,8 @@ import numpy as np
 
 from ihmm import diagnostics, posterior, vocabulary, watch
 from ihmm.emissions import Data, Steps, reading, stored
+from ihmm.errors import ParameterError
+from ihmm.layout import column_problem, refuse_lengths
 from ihmm.predictions import Observations, Predictions
 from ihmm.sequences import pack_training
 from ihmm.settings import Settings, check_count, check_room, make_generator, make_plan
@@ -65,7 +67,10 @@ class InfiniteHMM(Settings, Predictions):
             ConvergenceWarning: The chains disagree, or the states keep growing in number.
         """
         data: Data
+        refuse_lengths(sequences, y)
         if self.emissions is None:
+            if problem := column_problem(sequences):
+                raise ParameterError("sequences", problem)
             data, words = pack_training(sequences)
         else:
             data, words = reading.read_training(self.emissions, sequences), []
@@ -91,7 +96,7 @@ class InfiniteHMM(Settings, Predictions):
 
     def fit_transform(self, sequences: Observations, y: Any = None) -> np.ndarray:
         """`fit`, then `transform` of the same sequences."""
-        return self.fit(sequences).transform(self.sequences_)
+        return self.fit(sequences, y).transform(self.sequences_)
 
     def diagnostics(self) -> "pd.DataFrame":
         """`mean`, `sd`, and ArviZ's `r_hat`, `ess_bulk` and `ess_tail` for each row of `trace_`.

@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ihmm.chain import ChainState, log_joint, mean_parameters
 from ihmm.emissions import Data, Sequences, Steps
+from ihmm.state import ChainState, log_joint, mean_parameters
 
 PIECE = 97  # tokens; a prime, so that the folds do not fall in step with periodic data
 N_FOLDS = 5

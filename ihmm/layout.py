@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Set, Sized
 from functools import cached_property
 from itertools import islice
+from numbers import Real
 from operator import length_hint
 from typing import Any
 
@@ -10,6 +11,8 @@ import numpy as np
 
 from ihmm import limits
 from ihmm.errors import ParameterError
+
+_SPLIT_TOKENS = "np.split(X.ravel(), np.cumsum(lengths)[:-1])"
 
 
 class Layout:
@@ -73,3 +76,26 @@ def each_sequence(sequences: Iterable[Any], unit: str) -> Iterator[list[Any]]:
         n_read += len(items)
         limits.check_size(n_read, index + 1, unit)
         yield items
+
+
+def refuse_lengths(sequences: Any, lengths: Any) -> None:
+    """hmmlearn's `X, lengths` would pass for sequences of one step each, with a `y` to ignore."""
+    if not (isinstance(sequences, Sized) and isinstance(lengths, Sized) and is_ordered(lengths)):
+        return
+    are_counts = all(isinstance(length, Real) for length in lengths)  # type: ignore[attr-defined]
+    if are_counts and len(lengths) != len(sequences) == np.sum(lengths):
+        raise ParameterError(
+            "sequences",
+            "must be a list of sequences, where hmmlearn takes X and lengths. Pass only "
+            f"{_SPLIT_TOKENS} for tokens, or {_SPLIT_TOKENS.replace('.ravel()', '')} for vectors.",
+        )
+
+
+def column_problem(sequences: Any) -> str | None:
+    """What is wrong with an array of one column, which is how hmmlearn takes tokens."""
+    if isinstance(sequences, np.ndarray) and sequences.shape[1:] == (1,) and len(sequences) > 1:
+        return (
+            f"is an array of one column, and so {len(sequences):,} sequences of one token each. "
+            f"For one sequence pass [X.ravel()], and for several {_SPLIT_TOKENS}."
+        )
+    return None

@@ -13,6 +13,7 @@ from ihmm.kernels import counts
 
 LEFT_OVER = -1
 SMALL = 0.005  # A state with less than this share of the tokens must recur in every chain.
+LARGE, FEW_STEPS = 0.02, 100  # So must one with less than both: a chain can keep it up by chance.
 ALIKE = 0.5
 MOST_ROUNDS = 30
 
@@ -92,11 +93,12 @@ def _likeness(first: np.ndarray, second: np.ndarray) -> float:
 
 def _refine(labels: np.ndarray, decoded: list[np.ndarray], chains: np.ndarray) -> Consensus:
     labels = _renumber(labels)
+    least = max(SMALL * len(labels), min(LARGE * len(labels), FEW_STEPS))
     for _ in range(MOST_ROUNDS):
         previous, labels = labels, _join_confused(labels, decoded)[labels]
         overlap, sizes = _overlap(labels, decoded), np.bincount(labels)
         weakest = np.min([overlap[chains == c].mean(axis=0) for c in np.unique(chains)], axis=0)
-        kept = (sizes >= min(SMALL * len(labels), int(sizes.max()))) | (weakest > 0.5)
+        kept = (sizes >= min(least, int(sizes.max()))) | (weakest > 0.5)
         votes = np.zeros((len(labels), kept.sum()), np.uint16)
         for states in decoded:
             choices = _tabulate(labels, states)[kept].argmax(axis=0)

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 from numpy.random import Generator
 
-from ihmm import run
-from ihmm.chain import ChainState, mean_parameters
+from ihmm import run, splitting
 from ihmm.emissions import Data
 from ihmm.run import Plan, Run
+from ihmm.state import ChainState, mean_parameters
 from ihmm.summary import Summary, decode_draw, summarise
 
 STRETCH_SECONDS = 0.5  # the most work that Ctrl-C or a lost worker can undo in a chain
@@ -41,6 +41,13 @@ class Posterior:
     def chains(self) -> np.ndarray:
         """The chain of each thinned draw."""
         return np.repeat(range(len(self.runs)), [len(each.thinned) for each in self.runs])
+
+    @cached_property
+    def doubt_of_rest(self) -> float:
+        """`splitting.doubt_of_rest`, where the first two chains began to keep their draws."""
+        rng = np.random.default_rng(self.summary_seed)
+        firsts = (each.thinned[min(each.thinned)].unpacked() for each in self.runs[:2])
+        return max(splitting.doubt_of_rest(draw, self.data, rng) for draw in firsts)
 
 
 def start(data: Data, vocabulary: list[Hashable], plan: Plan, rng: Generator) -> Posterior:
@@ -81,3 +88,17 @@ def log_predictive(posterior: Posterior, new: Data, n_jobs: int | None) -> np.nd
         map(delayed(under), thinned)
     )
     return reduce(np.logaddexp, logs) - np.log(len(thinned))
+
+
+def next_tokens(posterior: Posterior, new: Data) -> np.ndarray:
+    """(sequence, word). Each draw counts as much as it makes the sequence likely."""
+    lasts, begun = new.offsets[1:] - 1, np.diff(new.offsets) > 0
+    chances, evidence = np.zeros((len(lasts), new.n_rows)), np.full(len(lasts), -np.inf)
+    for draw in posterior.thinned:
+        hmm = mean_parameters(draw.unpacked(), posterior.data)
+        onward = np.tile(hmm.transitions[-1], (len(lasts), 1))
+        onward[begun] = hmm.marginals(new)[lasts[begun]] @ hmm.transitions[:-1]
+        logs = hmm.log_likelihoods(new)
+        evidence = np.logaddexp(evidence, logs)
+        chances += np.exp(logs - evidence)[:, None] * (onward @ hmm.emissions.T - chances)
+    return chances

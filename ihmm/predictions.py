@@ -11,6 +11,7 @@ from ihmm.emissions import Data, Steps, reading
 from ihmm.errors import ParameterError, UnseenTokenWarning
 from ihmm.finite import FiniteHMM
 from ihmm.fitted import Fitted
+from ihmm.layout import column_problem, refuse_lengths
 from ihmm.sequences import pack
 from ihmm.settings import Seed, check_count, make_generator
 
@@ -46,6 +47,23 @@ class Predictions(Fitted):
         data = self._pack(sequences)
         return data.split(self._summary().hmm.marginals(data))
 
+    def predict_next(self, sequences: Observations) -> np.ndarray:
+        """The probabilities of each sequence's next token, as (sequence, `vocabulary_`).
+
+        They are averaged over the posterior, as `score_samples` is. An empty sequence gets those
+        of a first token.
+
+        >>> from ihmm import InfiniteHMM
+        >>> model = InfiniteHMM(n_warmup=50, n_draws=20, random_state=0).fit([["a", "b"] * 50])
+        >>> model.predict_next([["a"], ["a", "b"]]).round().tolist()
+        [[0.0, 1.0], [1.0, 0.0]]
+        """
+        if isinstance(self._finished().data, Steps):
+            raise ParameterError("emissions", "must be None for predict_next, which is for tokens.")
+        data = self._pack(sequences)
+        limits.check_entries((len(data.offsets) - 1) * data.n_rows, "sequences")
+        return posterior.next_tokens(self._started(), data)
+
     def transform(self, sequences: Observations) -> np.ndarray:
         """The expected share of each state, as (sequence, n_states_); zeros for an empty one.
 
@@ -74,6 +92,7 @@ class Predictions(Fitted):
         >>> model.score([["a", "b", "a", "b"]]) > model.score([["a", "a", "b", "b"]])
         True
         """
+        refuse_lengths(sequences, y)
         data = self._pack(sequences)
         if not (n_known := np.count_nonzero(data.observed)):
             raise ParameterError(
@@ -114,6 +133,8 @@ class Predictions(Fitted):
             n_unseen = sum(part.n_unseen for part in data.bags)
             n_tokens = n_unseen + sum(part.size for part in data.bags)
         else:
+            if problem := column_problem(sequences):
+                warnings.warn(f"sequences {problem}", stacklevel=3)
             data = pack(sequences, fit.vocabulary)
             n_unseen, n_tokens = int(np.sum(~data.observed)), data.n_steps
         if n_unseen:

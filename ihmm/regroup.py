@@ -6,10 +6,10 @@ from statistics import fmean
 import numpy as np
 from numpy.random import Generator
 
-from ihmm.chain import ChainState
 from ihmm.emissions import Data, Sequences
 from ihmm.judges import judge_for
 from ihmm.kernels import counts
+from ihmm.state import ChainState
 
 MOST_SPLIT = 48  # Only the largest states take part: a merge costs their number cubed.
 MOST_MERGED = 2 * MOST_SPLIT

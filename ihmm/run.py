@@ -13,10 +13,10 @@ import numpy as np
 from numpy.random import Generator
 
 from ihmm import chain, paths, warmup
-from ihmm.chain import ChainState
 from ihmm.emissions import Data
 from ihmm.kernels import Stream
 from ihmm.priors import Hyperparameters, Priors
+from ihmm.state import ChainState, log_joint
 
 TRACED = ("log_joint", "n_states", "effective_states", "self_transitions", *Hyperparameters._fields)
 MOST_THINNED = 128  # draws that are kept whole, over all chains
@@ -121,5 +121,5 @@ def measure(state: ChainState, data: Data) -> tuple[float, ...]:
     shares = moves.sum(axis=0) / data.n_steps
     effective_states = float(np.exp(-shares @ np.log(shares)))
     self_transitions = moves.trace() / max(moves[:-1].sum(), 1)
-    log_joint = chain.log_joint(state, data)
-    return log_joint, state.n_states, effective_states, self_transitions, *state.hyperparameters
+    joint = log_joint(state, data)
+    return joint, state.n_states, effective_states, self_transitions, *state.hyperparameters

@@ -10,7 +10,6 @@ import numpy as np
 import xarray as xr
 
 from ihmm import diagnostics, vocabulary
-from ihmm.chain import ChainState
 from ihmm.emissions import Data, Sequences, Steps, stored
 from ihmm.emissions.stored import require
 from ihmm.errors import DamagedModelError, ModelFileError, NewerModelError
@@ -18,6 +17,7 @@ from ihmm.files import replacing
 from ihmm.posterior import Posterior
 from ihmm.priors import Gamma, Hyperparameters, Priors
 from ihmm.run import TRACED, Plan, Position, Run
+from ihmm.state import ChainState
 from ihmm.summary import Summary
 
 KIND = "ihmm model"

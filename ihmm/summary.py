@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ihmm.chain import ChainState, mean_parameters
 from ihmm.emissions import Data
 from ihmm.emissions.product import Parameters
 from ihmm.finite import make_hmm
 from ihmm.kernels import counts, draws
 from ihmm.matching import LEFT_OVER, chain_agreement, find_consensus, relabel
 from ihmm.stability import recurrence
+from ihmm.state import ChainState, mean_parameters
 
 N_MATRICES = 2000  # drawn for the credible intervals
 MOST_CELLS = 20_000_000  # With hundreds of states, fewer matrices are drawn, down to one a draw.

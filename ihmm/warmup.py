@@ -6,12 +6,12 @@ from too many states, and splits and merges them a few times while eta and gamma
 last part uses only exact moves and the user's priors. None of its sweeps is kept.
 """
 
+import math
 from dataclasses import replace
 
 from numpy.random import Generator
 
 from ihmm import chain
-from ihmm.chain import ChainState
 from ihmm.emissions import Data, Sequences, Steps
 from ihmm.priors import Gamma, Priors
 from ihmm.regroup import (
@@ -22,6 +22,8 @@ from ihmm.regroup import (
     pick_best_run,
     split_states,
 )
+from ihmm.splitting import split_or_merge
+from ihmm.state import ChainState
 
 # When things happen, as shares of the warm-up.
 SPLITS = (0.24, 0.36, 0.48)
@@ -87,7 +89,10 @@ def step(
         state = merge_duplicates(state, data)
     if sweep < (last_merge if is_careful else int(RELEASE * n_sweeps)):
         return _search(state, data, priors, sweep, rng)
-    return _sweep(state, data, priors, sweep, rng)
+    stands_in = not can_settle and isinstance(data, Sequences) and data.size <= chain.AMPLE
+    if stands_in or chain.is_time_to_split(sweep, data):  # for the splits that there is no time for
+        state = split_or_merge(state, data, rng)
+    return _sweep(state, data, priors, sweep, rng, math.ceil(chain.n_passes(data) / 4))
 
 
 def _best_start(
@@ -144,7 +149,9 @@ def _search(
     return _sweep(state, data, priors._replace(gamma=gamma, eta=eta), sweep, rng)
 
 
-def _sweep(state: ChainState, data: Data, priors: Priors, sweep: int, rng: Generator) -> ChainState:
+def _sweep(
+    state: ChainState, data: Data, priors: Priors, sweep: int, rng: Generator, passes: int = 1
+) -> ChainState:
     state = chain.draw_hyperparameters(state, data, priors, rng)
-    state = chain.collapsed_sweep(state, data, rng)
+    state = chain.collapsed_sweep(state, data, rng, passes)
     return chain.beam_sweep(state, data, rng) if (sweep + 1) % BEAM_EVERY == 0 else state

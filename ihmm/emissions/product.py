@@ -106,6 +106,11 @@ class Steps(Layout):
                 halved[members] = gaps @ axis > 0
         return halved
 
+    def part(self, members: np.ndarray, rng: Generator) -> np.ndarray:
+        chosen = np.zeros(self.n_steps, bool)
+        chosen[members] = True
+        return self.halve(chosen, rng)[members]
+
     def search_eta(self) -> float:
         frequencies = [np.bincount(part.words, part.amounts) for part in self.bags]
         return min(map(search_eta, frequencies))
@@ -116,13 +121,15 @@ class Steps(Layout):
         weights: np.ndarray,
         moves: np.ndarray,
         begin: int,
+        end: int,
         values: Hyperparameters,
         rng: Generator,
     ) -> int:
         words = sweep.fill_bags(self._records[0], self.bags, states, len(weights) - 1)
         vectors = sweep.fill_vectors(self._records[1], self.vectors, states, len(weights) - 1)
-        return steps.resample_steps(
-            states, weights, moves, words, vectors, self.is_first, begin, *values, rng
+        passed, first = divmod(begin, self.n_steps)
+        return passed * self.n_steps + steps.resample_steps(
+            states, weights, moves, words, vectors, self.is_first, first, *values, rng
         )
 
     def draw_emissions(

@@ -13,6 +13,7 @@ from ihmm.layout import Layout
 from ihmm.priors import Gamma, Hyperparameters, draw_given
 
 UNSEEN = -1
+_POWER_STEPS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,21 @@ class Sequences(Layout):
         """A mask of about half the steps of each state."""
         return rng.random(len(states)) < 0.5
 
+    def part(self, members: np.ndarray, rng: Generator) -> np.ndarray:
+        """A mask that cuts these steps in two, with those that are alike on one side.
+
+        Words are scored by their neighbours' scores, again and again: the power method.
+        """
+        tokens, scores = self.tokens[members], rng.standard_normal(self.n_words)
+        linked = (np.diff(members) == 1) & ~self.is_first[members[1:]]
+        uses = np.bincount(tokens, minlength=self.n_words) + 2.0
+        for _ in range(_POWER_STEPS):
+            own, around = scores[tokens] - scores[tokens].mean(), np.zeros(len(tokens))
+            around[1:] = linked * own[:-1]
+            around[:-1] += linked * own[1:]
+            scores = np.bincount(tokens, around, self.n_words) / uses
+        return own > 0
+
     def search_eta(self) -> float:
         """The eta to hold while states form."""
         return search_eta(np.bincount(self.tokens))
@@ -66,13 +82,17 @@ class Sequences(Layout):
         weights: np.ndarray,
         moves: np.ndarray,
         begin: int,
+        end: int,
         values: Hyperparameters,
         rng: Generator,
     ) -> int:
-        """Collapsed Gibbs in place, from step `begin`. Return the step to go on from."""
+        """Collapsed Gibbs in place, from step `begin` and round again as far as `end`.
+
+        It may stop short. Return the place to go on from.
+        """
         words = self.tally(states, len(weights) - 1)
         return collapsed.resample_tokens(
-            states, weights, moves, words, self.tokens, self.is_first, begin, *values, rng
+            states, weights, moves, words, self.tokens, self.is_first, begin, end, *values, rng
         )
 
     def draw_emissions(
@@ -115,6 +135,10 @@ class Sequences(Layout):
         emissions = np.full((self.n_words, n_states + 1), eta)
         emissions[:, :n_states] += self.tally(states, n_states)
         return emissions / emissions.sum(axis=0)
+
+    def log_likelihoods(self, emissions: np.ndarray) -> np.ndarray:
+        """(step, K)."""
+        return np.log(emissions).take(self.tokens, axis=0)
 
     def average(self, matched: Iterable[tuple[np.ndarray, float]], n_states: int) -> np.ndarray:
         """phi, pooled over draws of (states, eta). Steps in state `n_states` are left out."""

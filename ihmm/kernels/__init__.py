@@ -28,6 +28,7 @@ def kernel(function: Function) -> Function:
     # Reordering sums lets them vectorise. The other fast-math flags assume away infinities.
     flags = {"reassoc", "contract"}
     options: dict[str, Any] = {"nogil": True, "fastmath": flags, "error_model": "numpy"}
+    options["no_cfunc_wrapper"] = True  # No kernel is passed as a value, and it takes time to make.
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:

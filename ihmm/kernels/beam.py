@@ -112,7 +112,9 @@ def sample_paths(
     n_states = len(transitions) - 1
     n_blocks = -(-n_states // WIDTH)
     rows, peaks, arrivals = _lay_out(transitions)
-    longest = np.diff(offsets).max()
+    longest = 0
+    for s in range(len(offsets) - 1):
+        longest = max(longest, offsets[s + 1] - offsets[s])
     bounds = np.zeros(min(stretch, longest) + 1, np.int64)
     room = len(bounds) * n_blocks + 1  # The filter stores a block before it knows that it counts.
     beliefs = Beliefs(_aligned_zeros(room, WIDTH), np.empty(room, np.int64), bounds)

@@ -33,17 +33,18 @@ def resample_tokens(
     tokens: np.ndarray,
     is_first: np.ndarray,
     begin: int,
+    end: int,
     alpha: float,
     gamma: float,
     kappa: float,
     eta: float,
     rng: Generator,
 ) -> int:
-    """Redraw the states of tokens `begin` onwards, updating the first four arrays in place.
+    """Redraw the states of tokens `begin` to `end`, updating the first four arrays in place.
 
-    The slots for states must be padded for lanes; those of weight 0 are free. When none is left,
-    stop, and return the token to go on from; otherwise return the number of tokens. `is_first`
-    has one entry more than there are tokens, which is True.
+    Past the last token it goes on from the first. The slots for states must be padded for lanes;
+    those of weight 0 are free. When none is left, stop, and return the place to go on from;
+    otherwise return `end`. `is_first` has one entry more than there are tokens, which is True.
     """
     n_words, n_slots = emissions.shape
     smoothing = n_words * eta
@@ -81,13 +82,16 @@ def resample_tokens(
         n_free += sizes[k] == 0
 
     edge = np.uint32(n_slots)
-    for t in range(np.uint64(begin), np.uint64(len(tokens))):
+    one, following = np.uint64(1), np.uint64(begin % len(tokens))
+    for place in range(begin, end):
         if n_free == 0:
-            return int(np.int64(t))
+            return place
+        t = following
+        following = t + one if t + one < len(tokens) else np.uint64(0)
         word, old = np.uint32(tokens[t]), np.uint32(states[t])
-        goes_on = not is_first[t + np.uint64(1)]
-        before = edge if is_first[t] else np.uint32(states[t - np.uint64(1)])
-        after = np.uint32(states[t + np.uint64(1)]) if goes_on else edge
+        goes_on = not is_first[t + one]
+        before = edge if is_first[t] else np.uint32(states[t - one])
+        after = np.uint32(states[t + one]) if goes_on else edge
         onward = alpha * weights[after] if goes_on else 0.0
         if sizes[old] == 1:  # The state goes with its only token.
             weights[edge] += weights[old]
@@ -121,7 +125,9 @@ def resample_tokens(
             if sizes[old] > 1:
                 if fresh == 0.0:  # Everything underflowed.
                     continue
-                new = np.uint32(sizes.argmin())
+                new = np.uint32(0)
+                while sizes[new]:
+                    new = np.uint32(new + one)
             log_left = -rng.standard_exponential() / gamma  # log(1 - Beta(1, gamma))
             weights[new] = -weights[edge] * math.expm1(log_left)
             weights[edge] *= math.exp(log_left)
@@ -148,4 +154,4 @@ def resample_tokens(
                 arrivals[after, state] += change
                 departures[state] += change
             refresh(state)
-    return len(tokens)
+    return end

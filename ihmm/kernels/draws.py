@@ -84,10 +84,10 @@ def grow_to_cover(
         for j in range(n + 1):
             remaining = max(remaining, rows[j, n])
         if remaining <= smallest_slice or n > most_states:
-            return _resized(rows, n, n + 1), sticks[: n + 1].copy()
+            return _resized(rows, n, n + 1), _lengthened(sticks, n + 1)
         if n + 1 == len(sticks):
             rows = _resized(rows, n, 2 * n + 16)
-            sticks = np.concatenate((sticks, np.zeros(n + 15)))
+            sticks = _lengthened(sticks, 2 * n + 16)
         pair[0], pair[1] = 1.0, gamma
         fill_dirichlet(pair, rng)
         sticks[n], sticks[n + 1] = sticks[n] * pair[0], sticks[n] * pair[1]
@@ -100,6 +100,14 @@ def grow_to_cover(
             rows[n, k] = alpha * sticks[k] + (kappa if k == n else 0.0)
         fill_dirichlet(rows[n, : n + 2], rng)
         n += 1
+
+
+@kernel
+def _lengthened(values: np.ndarray, size: int) -> np.ndarray:
+    result = np.zeros(size)
+    for k in range(min(len(values), size)):
+        result[k] = values[k]
+    return result
 
 
 @kernel

@@ -10,6 +10,8 @@ from ihmm.kernels import kernel
 @kernel
 def log_rising(base: float, count: float) -> float:
     """log of base (base + 1) ... (base + count - 1)."""
+    if base > 1e7:  # The two lgammas would cancel, and here Stirling's formula is exact enough.
+        return (base - 0.5) * math.log1p(count / base) + count * (math.log(base + count) - 1.0)
     return math.lgamma(base + count) - math.lgamma(base) if count else 0.0
 
 

@@ -211,3 +211,26 @@ def test_an_impossible_gamma_is_named():
 def test_an_unfitted_model_says_so():
     with pytest.raises(ValueError, match="not fitted"):
         InfiniteHMM().predict(PLAIN)
+
+
+def test_the_next_token_has_the_chance_that_the_score_gives_it(plain):
+    starts = [[], [0], [2, 2, 0, 1]]
+    longer = [[[*start, word] for word in plain.vocabulary_] for start in starts]
+    logs = np.array([plain.score_samples(each) for each in longer])
+    expected = np.exp(logs - plain.score_samples(starts)[:, None])
+    assert plain.predict_next(starts) == pytest.approx(expected)
+    assert expected.sum(axis=1) == pytest.approx(1)
+
+
+def test_the_calls_of_hmmlearn_are_refused_with_the_right_one(plain):
+    X, lengths = np.concatenate(PLAIN)[:, None], [5, 3, 2]
+    for call in (InfiniteHMM().fit, InfiniteHMM().fit_transform, plain.score):
+        for tokens in (X, X.tolist(), X.ravel()):
+            with pytest.raises(ValueError, match=r"np.split\(X.ravel\(\), np.cumsum\(lengths"):
+                call(tokens, lengths)
+    with pytest.raises(ValueError, match="10 sequences of one token each"):
+        InfiniteHMM().fit(X)
+    with pytest.warns(UserWarning, match="10 sequences of one token each"):
+        plain.predict(X)
+    advised = np.split(X.ravel(), np.cumsum(lengths)[:-1])
+    assert InfiniteHMM(**QUICK).fit(advised, [1, 1, 1]).sequences_ == PLAIN

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from ihmm import load
-from ihmm.chain import ChainState
 from ihmm.matching import overlaps
 from ihmm.priors import Hyperparameters
 from ihmm.sequences import Sequences
 from ihmm.stability import STABLE, recurrence, shared_states
+from ihmm.state import ChainState
 from ihmm.summary import summarise
 from tests.checks.fits import quick_fit
 

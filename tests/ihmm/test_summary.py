@@ -3,10 +3,10 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 from ihmm import InfiniteHMM
-from ihmm.chain import ChainState
 from ihmm.matching import LEFT_OVER, chain_agreement, relabel
 from ihmm.priors import Hyperparameters
 from ihmm.sequences import Sequences
+from ihmm.state import ChainState
 from ihmm.summary import summarise
 from tests.checks.planted import planted
 

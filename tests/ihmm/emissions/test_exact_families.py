@@ -59,6 +59,11 @@ def test_each_sweep_alone_reaches_the_exact_posterior(case, sweep, rng):
 
 
 @pytest.mark.slow
+def test_splits_and_merges_alone_reach_the_exact_posterior_of_a_product(rng):
+    assert error_of_sweep("product", "split_or_merge", FIXED, 12_000, rng) < MOST_ERRORS
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("case", ["bags", "product"])
 def test_kappa_and_eta_are_learnt_exactly(case, rng):
     assert error_of_sweep(case, "collapsed_sweep", LEARNT, 20_000, rng) < MOST_ERRORS

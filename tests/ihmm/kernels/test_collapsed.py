@@ -13,14 +13,14 @@ VALUES = Hyperparameters(alpha=1.3, gamma=2.0, kappa=0.8, eta=0.4)
 
 
 def redraw_one(t, states, data, weights, rng, n_draws):
-    """The kernel, shown the corpus only as far as token t, but the counts of all of it."""
+    """The kernel, asked for token t alone."""
     n = lanes.padded(len(weights) + 1)
     weights = np.insert(weights, -1, np.zeros(n + 1 - len(weights)))
     moves = naive.count_transitions(states, data.offsets, n).astype(np.int32)
     words = naive.count_pairs(data.tokens, states, data.n_words, n).astype(np.int32)
     for _ in range(n_draws):
         arrays = [array.copy() for array in (states, weights, moves, words)]
-        collapsed.resample_tokens(*arrays, data.tokens[: t + 1], data.is_first, t, *VALUES, rng)
+        collapsed.resample_tokens(*arrays, data.tokens, data.is_first, t, t + 1, *VALUES, rng)
         yield arrays[0][t], arrays[1]
 
 
@@ -63,9 +63,8 @@ def test_the_counts_are_kept_in_step_with_the_states(rng):
     states, weights = np.zeros(83, np.int32), np.array([0.2, *[0] * 47, 0.8])
     moves = naive.count_transitions(states, data.offsets, 48).astype(np.int32)
     words = naive.count_pairs(data.tokens, states, 4, 48).astype(np.int32)
-    for _ in range(20):
-        arrays = states, weights, moves, words, data.tokens, data.is_first
-        collapsed.resample_tokens(*arrays, 0, 50.0, 3.0, 1.0, 0.5, rng)
+    arrays = states, weights, moves, words, data.tokens, data.is_first
+    assert collapsed.resample_tokens(*arrays, 0, 20 * 83, 50.0, 3.0, 1.0, 0.5, rng) == 20 * 83
     assert len(set(states)) > 3
     assert np.array_equal(moves, naive.count_transitions(states, data.offsets, 48))
     assert np.array_equal(words, naive.count_pairs(data.tokens, states, 4, 48))

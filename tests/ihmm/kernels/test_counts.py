@@ -7,6 +7,7 @@ from ihmm import chain, regroup
 from ihmm.kernels import counts, evidence
 from ihmm.priors import Hyperparameters
 from ihmm.sequences import pack_training
+from ihmm.state import log_joint
 from tests.checks import naive
 
 quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -60,7 +61,7 @@ def test_the_log_joint_is_the_urns(fit):
     state, data = fit
     alpha, _, kappa, eta = state.hyperparameters
     expected = naive.log_joint(state.states, data, state.weights, alpha, kappa, eta)
-    assert chain.log_joint(state, data) == pytest.approx(expected, abs=1e-8)
+    assert log_joint(state, data) == pytest.approx(expected, abs=1e-8)
 
 
 @quick
@@ -71,5 +72,12 @@ def test_a_merge_gains_what_was_foretold(fit):
     tables = state.transition_counts(data), state.emission_counts(data)
     gains = evidence.merge_gains(*tables, state.weights, alpha, kappa, eta, state.n_states)
     for gone, kept in zip(*np.tril_indices(state.n_states, -1), strict=True):
-        merged = chain.log_joint(regroup.merge(state, gone, kept), data)
-        assert gains[gone, kept] == pytest.approx(merged - chain.log_joint(state, data), abs=1e-8)
+        merged = log_joint(regroup.merge(state, gone, kept), data)
+        assert gains[gone, kept] == pytest.approx(merged - log_joint(state, data), abs=1e-8)
+
+
+@pytest.mark.parametrize("base", [0.3, 9e6, 2e7, 1e15, 2.5e17])
+def test_rising_factorials_keep_their_digits_at_any_base(base):
+    assert evidence.log_rising(base, 40.0) == pytest.approx(
+        np.log(base + np.arange(40)).sum(), abs=1e-6
+    )

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from scipy.special import gammaln
 
-from ihmm import Bags, Gaussian, chain, regroup
+from ihmm import Bags, Gaussian, regroup
 from ihmm.emissions import sweep
 from ihmm.emissions.reading import read_training
 from ihmm.kernels import steps
 from ihmm.priors import Hyperparameters
+from ihmm.state import ChainState, log_joint
 from tests.checks import evidence
 
 ETA, N_STEPS, N_STATES, N_SLOTS = 0.3, 60, 19, 32
@@ -44,7 +45,7 @@ def records(data, states):
 def run_kernel(data, states, begin, rng):
     """Sweep from `begin`, and return the records as the kernel leaves them."""
     weights = np.append(np.bincount(states, minlength=N_SLOTS), 3.0) / (len(states) + 3)
-    state, tables = chain.ChainState(states, weights, None), records(data, states)
+    state, tables = ChainState(states, weights, None), records(data, states)
     moves, values = state.transition_counts(data), (2.0, 1.0, 0.5, ETA)
     steps.resample_steps(states, weights, moves, *tables, data.is_first, begin, *values, rng)
     assert np.array_equal(moves, state.transition_counts(data))
@@ -85,8 +86,13 @@ def test_the_tables_are_kept_in_step_with_the_states(mixed, rng):
 def test_a_move_that_costs_digits_hands_back_for_fresh_tables(rng):
     data = read_training(Gaussian("full", 0, 1, 3, 1), [[[9e4, 0], [0, 1], [1, 0], [1, 1]]])
     states, weights = np.zeros(4, np.int32), np.array([0.5, *[0] * 15, 0.5])
-    moves = chain.ChainState(states, weights, None).transition_counts(data)
-    assert data.resample(states, weights, moves, 0, Hyperparameters(1e6, 1.0, 0.0, 1.0), rng) == 1
+    moves = ChainState(states, weights, None).transition_counts(data)
+    assert (
+        data.resample(
+            states, weights, moves, 0, data.n_steps, Hyperparameters(1e6, 1.0, 0.0, 1.0), rng
+        )
+        == 1
+    )
     assert states.tolist() == [1, 0, 0, 0]
 
 
@@ -101,7 +107,7 @@ def test_gamma_ratios_in_lanes_are_scipys(amount):
 
 def test_the_evidence_and_the_gains_of_merges_are_scipys(mixed):
     rows, data, states = mixed
-    state = chain.ChainState(states % 4, np.full(5, 0.2), Hyperparameters(2.0, 1.0, 0.5, ETA))
+    state = ChainState(states % 4, np.full(5, 0.2), Hyperparameters(2.0, 1.0, 0.5, ETA))
     groups = [np.flatnonzero(state.states == k) for k in range(4)]
     found = sum(part.log_evidence(part.tally(state.states, 4), ETA) for part in data.parts)
     assert found == pytest.approx(
@@ -110,5 +116,5 @@ def test_the_evidence_and_the_gains_of_merges_are_scipys(mixed):
     moves = state.transition_counts(data)
     gains = data.merge_gains(state.states, state.weights, moves, state.hyperparameters, 4)
     for gone, kept in zip(*np.tril_indices(4, -1), strict=True):
-        merged = chain.log_joint(regroup.merge(state, gone, kept), data)
-        assert gains[gone, kept] == pytest.approx(merged - chain.log_joint(state, data))
+        merged = log_joint(regroup.merge(state, gone, kept), data)
+        assert gains[gone, kept] == pytest.approx(merged - log_joint(state, data))
