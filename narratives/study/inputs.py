@@ -30,11 +30,19 @@ def read_source(source: Source, reading: ReadOptions, codes: CodeColumn | None =
         name for name, value in asdict(reading).items() if value not in (unset[name], None)
     ]:
         raise OptionError(given[0], "is an option for reading, and this Corpus is read already.")
-    if codes and codes.name.lower() not in (*source.segments, WIDE_CELLS):
+    return source if codes is None else _with_codes(source, codes.name)
+
+
+def _with_codes(corpus: Corpus, name: str) -> Corpus:
+    """A corpus that was read without naming the column keeps it beside the others."""
+    segments, column = corpus.segments, name.lower()
+    if column not in (*segments, WIDE_CELLS):
         raise InputError(
-            f"The Corpus has no codes called '{codes.name}'. Give the file or DataFrame itself."
+            f"The Corpus has no codes called '{name}'. Give the file or DataFrame itself."
         )
-    return source
+    if column not in segments or segments[column].eq("").all():
+        return corpus
+    return replace(corpus, segments=segments.assign(unit=segments[column].astype(str)))
 
 
 def sequences_if_gaze(source: Source, coding: CodeOptions) -> tuple[Source, CodeOptions]:

@@ -38,11 +38,9 @@ class _OfColumn(TokenKind):
     def _rows(self, corpus: Corpus) -> pd.DataFrame:
         """A token for each segment, with its code."""
         segments, texts = corpus.segments, segment_texts(corpus.segments)
-        # A corpus that was read without naming the column keeps it beside the others.
-        codes = segments.get(self.column.name.lower(), segments["unit"])
         rows = [Token(t, t, "", "", False, n, n, 0, len(t)) for n, t in enumerate(texts.tolist())]
         bare = replace(corpus, segments=segments.assign(text=texts, concept="", unit=""))
-        return token_table(bare, rows, {}).assign(**{CODE: codes.astype(str).to_numpy()})
+        return token_table(bare, rows, {}).assign(**{CODE: segments["unit"].to_numpy()})
 
     @property
     def format(self) -> int:
