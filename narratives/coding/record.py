@@ -2,13 +2,17 @@
 
 import base64
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 _STEPS = 10_000  # Probabilities keep four decimals.
+_BEFORE_CODEBOOK = (
+    "The codes were inferred, and their kappas found, before the codebook merged or left out any. "
+    "For the kappa of the new scheme, change the codes in the input and fit again."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,18 @@ class Coding:
     def kappa(self) -> float:
         """The kappa to expect between the inferred codes and the researcher's own."""
         return float(self.kappas["kappa"].iloc[0])
+
+    def shown(self, shown_as: np.ndarray, names: list[str]) -> Self:
+        """With `kappas` under a codebook's names. A merged code has a row for each of its parts."""
+        parts, first = np.bincount(shown_as[shown_as >= 0]), self.kappas["code"].tolist()
+        codes = [
+            names[k] if parts[k] == 1 else f"{names[k]} ({old})"
+            for k, old in zip(shown_as, first[1:], strict=True)
+            if k >= 0
+        ]
+        kappas = self.kappas[np.r_[True, shown_as >= 0]].assign(code=[first[0], *codes])
+        cautions = (*self.cautions, *[_BEFORE_CODEBOOK] * (len(names) < len(shown_as)))
+        return replace(self, kappas=kappas.reset_index(drop=True), cautions=cautions)
 
     def to_record(self) -> dict[str, Any]:
         """JSON values, from which `from_record` gives the same coding."""

@@ -17,7 +17,7 @@ from narratives.patterns.tables import with_patterns
 from narratives.tokens.cells import CODE
 from narratives.tokens.pasted import leaving_out
 
-_EDITED = ("tokens", "names", "assignment", "edit")
+_EDITED = ("tokens", "names", "assignment", "coding", "edit")
 
 
 def fields_of(results: Results) -> dict[str, Any]:
@@ -37,6 +37,7 @@ def regrouped(results: Results, shown_as: np.ndarray, names: list[str]) -> Resul
         "tokens": leaving_out(tokens, absent) if absent.any() else tokens,
         "names": names,
         "assignment": assignment,
+        "coding": before.coding and before.coding.shown(shown_as, names),
         "edit": Edit(before, shown_as),
     }
     return Results(**fields_of(before) | changes)

@@ -26,8 +26,8 @@ def write_results(results: Results, path: Path) -> None:
     record["tokens"] = to_columns(results.original.tokens)
     if results.model is not None:
         record["shares"] = results.model.state_shares_.tolist()  # to know its model by
-    if results.coding is not None:
-        record["coding"] = results.coding.to_record()
+    if coding := results.original.coding:
+        record["coding"] = coding.to_record()
     if results.edit:
         record |= {"first_names": results.original.names, "shown_as": results.shown_as.tolist()}
     as_ever = results.model is not None and is_unchanged(results.shown_as)

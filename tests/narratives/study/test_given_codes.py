@@ -1,3 +1,4 @@
+import warnings
 from collections import Counter
 from itertools import pairwise
 
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from narratives import InputError, InputWarning
+from narratives import InputError, InputWarning, read_corpus
 from narratives.cli import main
 from narratives.errors import Notice
 from narratives.study import Study, classify, fit, predict
@@ -15,6 +16,7 @@ from narratives.study import Study, classify, fit, predict
 pytestmark = pytest.mark.usefixtures("no_figures")
 
 WORDS = {"look": "pink plaque edge", "weigh": "could maybe versus", "advise": "biopsy cream refer"}
+SAID = [f"this is what was said in row {n}" for n in range(5)]
 
 
 def rows(*sequences, **columns):
@@ -152,3 +154,34 @@ def test_the_order_of_codes_predicts_what_their_words_do_not(tmp_path, rng):
     assert predict(tmp_path, new)["level"].tolist() == ["0", "1"] * 5
     alone = classify(table.drop(columns="text"), "correct", states="code", **options)
     assert alone.scores["auc"][1] == order
+
+
+@pytest.mark.parametrize("name", ["text", "word", "concept", "negated", "start", "unit"])
+def test_the_column_of_codes_may_have_any_name(name):
+    table = rows("aba", "ab", transcript=SAID).rename(columns={"code": name})
+    assert moves(fit(table, states=name)) == {"ab": 2, "ba": 1}
+    assert moves(fit(table.drop(columns="transcript"), states=name)) == {"ab": 2, "ba": 1}
+
+
+@pytest.mark.parametrize("name", ["text", "phase"])
+def test_the_codes_of_a_corpus_that_is_read_already_are_found_by_name(name):
+    table = rows("aba", "ab", text=SAID).assign(**{name: lambda t: t["code"]})
+    with warnings.catch_warnings(action="ignore"):
+        corpus = read_corpus(table.drop(columns="code"))
+    assert moves(fit(corpus, states=name)) == {"ab": 2, "ba": 1}
+
+
+def test_the_kappas_of_inferred_codes_follow_a_codebook(tmp_path, rng):
+    truth = spoken(rng, 8)
+    study = fit(truth.assign(code=truth["code"].where(truth.index < 72)), states="code")
+    first, book = study.coding.kappas.set_index("code"), study.codebook
+    renamed = study.with_codebook(book.replace({"name": {"look": "see"}})).coding
+    assert renamed.kappas.set_index("code").equals(first.rename({"look": "see"}))
+    assert renamed.cautions == study.coding.cautions
+    book["keep"] = np.where(book["name"] == "look", "no", "yes")
+    study.with_codebook(book.assign(name="think")).save(tmp_path)
+    saved = pd.read_csv(tmp_path / "coding.csv")["code"]
+    assert set(saved) == {"all", "think (weigh)", "think (advise)"}
+    again = Study.load(tmp_path)
+    assert "fit again" in again.coding.cautions[-1]
+    assert again.with_codebook(None).coding.kappas.set_index("code").equals(first)
