@@ -10,11 +10,15 @@ from narratives.messages import option, some
 
 
 def label_name(columns: Iterable[object], name: str) -> str | None:
-    """The column that a name means, in any letter case and with any spaces around it."""
+    """The column that a name means, in any letter case and with any spaces around it.
+
+    A label whose name has another meaning in our tables is kept with "_label" added.
+    """
     known = [str(column) for column in columns]
     if name in known:
         return name
     found = [column for column in known if _folded(column) == _folded(name)]
+    found = found or [column for column in known if _folded(column) == f"{_folded(name)}_label"]
     if len(found) > 1:
         raise InputError(f"{name!r} could be the column {some(map(repr, found))}. Spell it as one.")
     return found[0] if found else None

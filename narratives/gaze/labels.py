@@ -18,6 +18,7 @@ from narratives.tables.opening import Source
 from narratives.tables.typed import read_typed
 
 _KEYS = ("observer", "case", "trial")
+_WORDS = 3  # spaces in a cell, on average, from which it is running text
 _MOSTLY = 0.8  # of the trials; a column that is steady in as many was probably meant as a label
 
 
@@ -64,7 +65,10 @@ def join_labels(trials: pd.DataFrame, source: Source, reading: Reading) -> pd.Da
         )
     reading.note(f"Trials with no row in {table.source} ({{n}}): {{some}}.", trials.index[~matched])
     added = table.cells.drop(columns=list(keys.values())).set_axis(theirs).reindex(ours)
-    added = added.drop(columns=["id", "text"], errors="ignore").set_axis(trials.index)
+    # The transcripts may serve as the table of labels, but what they say is no label.
+    spoken = "text" in added and added["text"].dropna().astype(str).str.count(" ").mean() > _WORDS
+    added = added.drop(columns=["id", *["text"] * bool(spoken)], errors="ignore")
+    added = added.set_axis(trials.index)
     if twice := [name for name in added if name in (*trials, *COLUMNS)]:
         raise InputError(
             f"{table.source} and the gaze both have a column '{twice[0]}'. Rename it in one."

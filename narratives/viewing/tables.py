@@ -10,8 +10,10 @@ import pandas as pd
 from narratives.gaze import grids
 from narratives.gaze.visits import OUTSIDE, count_transitions, measure_visits
 from narratives.messages import some
+from narratives.tables.columns import NAMES, plain
 
 KEYS = ["id", "observer", "case"]
+_ROLES = {name for role, names in NAMES.items() if role != "rater" for name in names}
 STEADY = 0.7  # the stability from which a region can be expected again
 _MOST = 0.9  # of an image's fixations; the rest are often stray looks, each with a region
 
@@ -71,7 +73,10 @@ class ViewingTables:
     def sequences(self) -> pd.DataFrame:
         """A row for each fixation, as `fit` and `classify` take it with `states="code"`."""
         rows = self.fixations[KEYS].assign(code=self.codes)
-        return with_labels(rows.rename(columns={"observer": "speaker"}), self.trials)
+        # A label called text or start, say, would be read as speech or its times.
+        misread = [name for name in self.trials.columns.difference(KEYS) if plain(name) in _ROLES]
+        trials = self.trials.rename(columns={name: f"{name}_label" for name in misread})
+        return with_labels(rows.rename(columns={"observer": "speaker"}), trials)
 
     @cached_property
     def transitions(self) -> pd.DataFrame:

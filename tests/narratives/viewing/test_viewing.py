@@ -159,3 +159,13 @@ def test_on_photographs_the_model_beats_the_mixture_and_the_maps_tell_images_apa
     scores = gaze(rows[~held], score=rows[held], **SIZES).scores.set_index("model")["log_density"]
     assert scores["ihmm"] - scores["mixture"] > 0.3
     assert accuracy(gaze(osie(1025, 48), areas=WHOLE, **SIZES).maps, seed=0) > 0.8
+
+
+@pytest.mark.parametrize("name", ["text", "word", "turn", "unit", "code"])
+def test_a_label_may_have_a_name_that_means_something_in_transcripts(rng, name):
+    rows = circling(rng, 12, 1)
+    labels = rows.groupby("observer", as_index=False)["expert"].first()
+    labels[name] = labels.pop("expert").map({0: "easy one", 1: "hard one"})
+    found = gaze(rows, labels=labels, areas=squares("abc"), **SIZES)
+    assert not found.study.has_text
+    assert found.compare(name, permutations=19).groups.names == ("easy one", "hard one")
