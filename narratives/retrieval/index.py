@@ -13,7 +13,7 @@ from narratives.images.attention import Spots
 from narratives.images.parts import Parts
 from narratives.retrieval.describing import read_parts
 from narratives.retrieval.keypoints import Weighted, weighted
-from narratives.retrieval.looking import DEGREES, spots_of
+from narratives.retrieval.looking import spots_of
 from narratives.retrieval.patches import PatchSpace
 from narratives.retrieval.store import (
     RECORD,
@@ -163,9 +163,9 @@ class ImageIndex:
         return weighted(self.parts(case), self.spots(case))
 
     @property
-    def degrees(self) -> float:
+    def degrees(self) -> float | None:
         """What the longer side of an image usually spanned for the experts."""
-        return DEGREES if self.fixations is None else float(self.fixations["degrees"].median())
+        return None if self.fixations is None else float(self.fixations["degrees"].median())
 
     @cached_property
     def tokenizer(self) -> Tokenizer:

@@ -12,16 +12,16 @@ import pandas as pd
 
 from narratives.errors import InputError, InputWarning
 from narratives.gaze.record import Gaze
+from narratives.gaze.scale import ASSUMPTION, assumed_pixels_per_degree
 from narratives.images.attention import KERNEL, Spots
 from narratives.messages import option, tell
 from narratives.retrieval.names import cases_of
 
-DEGREES = 30.0  # an image that fills most of a desktop screen
 _MANY_OUTSIDE = 0.25
 Sizes = Mapping[str, tuple[int, int]]
 
 
-def experts_gaze(gaze: Gaze, sizes: Sizes, degrees: float = DEGREES) -> pd.DataFrame:
+def experts_gaze(gaze: Gaze, sizes: Sizes, degrees: float | None = None) -> pd.DataFrame:
     """The fixations on the images of an index."""
     if not gaze.named_cases and len(sizes) > 1:
         raise InputError(
@@ -33,21 +33,25 @@ def experts_gaze(gaze: Gaze, sizes: Sizes, degrees: float = DEGREES) -> pd.DataF
 
 
 def on_images(
-    fixations: pd.DataFrame, sizes: Sizes, pixels_per_degree: float | None, degrees: float
+    fixations: pd.DataFrame, sizes: Sizes, pixels_per_degree: float | None, degrees: float | None
 ) -> pd.DataFrame:
     """Those of `Gaze.fixations` that lie on their image. `degrees` holds without a scale."""
     known = fixations[fixations["case"].notna()]
     width, height = np.array([sizes[case] for case in known["case"]]).T
+    scale = pixels_per_degree or assumed_pixels_per_degree(width, height)
+    spans = np.maximum(width, height) / scale
     if pixels_per_degree is None:
+        spans = spans if degrees is None else np.full(len(spans), degrees)
         tell(
-            f"An image's longer side is taken to span {degrees:.0f} degrees. If that is far off, "
-            f"give {option('pixels_per_degree')}."
+            f"An image's longer side is taken to span {np.median(spans):.0f} degrees, "
+            f"{ASSUMPTION if degrees is None else 'as elsewhere in the index'}. If that is far "
+            f"off, give {option('pixels_per_degree')}."
         )
     placed = known[["case", "observer"]].assign(
         x=known["x"] / width,
         y=known["y"] / height,
         duration=known["duration"].astype(float),
-        degrees=np.maximum(width, height) / pixels_per_degree if pixels_per_degree else degrees,
+        degrees=spans,
     )
     inside = placed["x"].between(0, 1) & placed["y"].between(0, 1)
     advice = "x and y must be pixels of the image's own file, from its top left corner."

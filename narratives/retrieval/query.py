@@ -93,7 +93,7 @@ def marked_box(region: str | Sequence[float], size: tuple[int, int]) -> Box:
     return box
 
 
-def users_spots(gaze: Gaze, name: str, size: tuple[int, int], degrees: float) -> Spots:
+def users_spots(gaze: Gaze, name: str, size: tuple[int, int], degrees: float | None) -> Spots:
     """The fixations on the image of that name, or on the only image that the gaze has."""
     fixations, names = gaze.fixations, gaze.fixations["case"].unique()
     if ours := find_cases(names, [name]):

@@ -10,10 +10,10 @@ import pandas as pd
 
 from narratives.errors import InputError, InputWarning
 from narratives.gaze.record import UNNAMED, Gaze
+from narratives.gaze.scale import ASSUMPTION, assumed_pixels_per_degree
 from narratives.images.loading import jpeg_of, load_or_skip
 from narratives.messages import option, some
 
-ASSUMED_DIAGONAL = 40  # degrees
 FEW_FIXATIONS = 20
 _WILD = 3  # times a guessed size, past which a fixation cannot have been on the image
 _LONGEST = {12: 1024, 60: 640, 300: 400}  # pixels of a stored picture, for up to so many images
@@ -63,8 +63,8 @@ def describe_scenes(gaze: Gaze) -> pd.DataFrame:
     sizes = [gaze.image_sizes.get(case, guess) for case in cases]
     scenes = pd.DataFrame(sizes, pd.Index(cases, name="case"), ["width", "height"]).astype(int)
     scenes["known"] = ~scenes.index.isin(unknown)
-    diagonals = np.hypot(scenes["width"], scenes["height"])
-    scenes["pixels_per_degree"] = gaze.pixels_per_degree or diagonals / ASSUMED_DIAGONAL
+    assumed = assumed_pixels_per_degree(scenes["width"], scenes["height"])
+    scenes["pixels_per_degree"] = gaze.pixels_per_degree or assumed
     if unknown:
         which = "the images" if len(unknown) == len(cases) else some(unknown)
         _warn(
@@ -75,8 +75,8 @@ def describe_scenes(gaze: Gaze) -> pd.DataFrame:
     if not gaze.pixels_per_degree:
         _warn(
             f"A degree of visual angle is taken to be {scenes['pixels_per_degree'].median():.3g} "
-            f"pixels, as if an image's diagonal spanned {ASSUMED_DIAGONAL} degrees. It sets how "
-            f"small a region can be. Give {option('pixels_per_degree')}."
+            f"pixels, {ASSUMPTION}. It sets how small a region can be. Give "
+            f"{option('pixels_per_degree')}."
         )
     return scenes
 
