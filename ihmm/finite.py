@@ -10,22 +10,27 @@ from ihmm.kernels import forward, simulation
 from ihmm.sequences import Sequences
 
 STRETCH = 4096  # tokens whose beliefs are in memory at once
+MANY, NEGLIGIBLE = 32, 1e-5  # states, and the chance of one that a rough pass drops
 LEAST_LOG_RATIO = -230.0  # to a step's likeliest state, which the transitions may all but forbid
 
 
 class FiniteHMM(NamedTuple):
-    """`transitions` is (K + 1, K), its last row starting a sequence; `emissions` is (word, K)."""
+    """`transitions` is (K + 1, K), its last row starting a sequence; `emissions` is (word, K).
+
+    A pass costs K^2 a token. One that is `rough` follows only the states that a token may well be
+    in, if there are many. That is for comparing draws, and never for a result.
+    """
 
     transitions: np.ndarray
     emissions: np.ndarray
 
-    def log_likelihoods(self, data: Sequences) -> np.ndarray:
-        return forward.log_likelihoods(forward.lay_out(*self), data.tokens, data.offsets, STRETCH)
+    def log_likelihoods(self, data: Sequences, rough: bool = False) -> np.ndarray:
+        return forward.log_likelihoods(self._tables(rough), data.tokens, data.offsets, STRETCH)
 
-    def decode(self, data: Sequences) -> np.ndarray:
+    def decode(self, data: Sequences, rough: bool = False) -> np.ndarray:
         """Each token's most probable state."""
         best = np.empty(len(data.tokens), np.int32)
-        _smooth(forward.lay_out(*self), data, best=best)
+        _smooth(self._tables(rough), data, best=best)
         return best
 
     def marginals(self, data: Sequences) -> np.ndarray:
@@ -48,6 +53,9 @@ class FiniteHMM(NamedTuple):
         tokens, states = simulation.simulate(moves, np.ascontiguousarray(words), offsets, rng)
         return Sequences(tokens, offsets, len(self.emissions)), states
 
+    def _tables(self, rough: bool) -> forward.Tables:
+        return forward.lay_out(*self, NEGLIGIBLE * (rough and len(self.transitions) > MANY))
+
 
 class StepHMM(NamedTuple):
     """The same for other families. Each pass reads a table of the steps' likelihoods."""
@@ -60,8 +68,8 @@ class StepHMM(NamedTuple):
         owners = np.repeat(np.arange(len(data.offsets) - 1), np.diff(data.offsets))
         return hmm.log_likelihoods(data.rows) + np.bincount(owners, tops, len(data.offsets) - 1)
 
-    def decode(self, data: Steps) -> np.ndarray:
-        return self._tabulated(data)[0].decode(data.rows)
+    def decode(self, data: Steps, rough: bool = False) -> np.ndarray:
+        return self._tabulated(data)[0].decode(data.rows, rough)
 
     def marginals(self, data: Steps) -> np.ndarray:
         return self._tabulated(data)[0].marginals(data.rows)

@@ -53,7 +53,7 @@ class CrossValidation:
         total = 0.0
         for chosen, train, test in self.folds:
             parameters = mean_parameters(replace(state, states=state.states[chosen]), train)
-            total += parameters.log_likelihoods(test).sum()
+            total += parameters.log_likelihoods(test, rough=True).sum()
         return float(total)
 
 

@@ -1,7 +1,8 @@
 """Merges and splits of whole states. They are heuristics, for the warm-up only."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -44,39 +45,57 @@ def lift_brief(state: ChainState, data: Sequences) -> ChainState:
     return ChainState(*counts.drop_empty(lifted, weights), state.hyperparameters)
 
 
-def merge_duplicates(state: ChainState, data: Data) -> ChainState:
-    """Merge the most alike states again and again, and return the best stop on the way.
+class Stop(NamedTuple):
+    """Where some merges lead."""
 
-    It goes on past losses, because a cycle that was learnt at twice its period gets worse
-    with the first merge and better only with the last.
-    """
-    judge = judge_for(data)
-    best, best_score = state, judge.score(state)
-    gain_since_best = 0.0
-    for merged, gain in _merges(state, data):
-        gain_since_best += gain
-        is_due = merged.n_states < SCORE_ALL_BELOW or merged.n_states % 4 == 0
-        if is_due and gain_since_best > 0 and (score := judge.score(merged)) > best_score:
-            best, best_score, gain_since_best = merged, score, 0.0
-    return best
+    numbers: np.ndarray  # for each state before them
+    weights: np.ndarray
+    gain: float  # in log evidence, by all of them
+
+    def of(self, state: ChainState) -> ChainState:
+        return ChainState(self.numbers.take(state.states), self.weights, state.hyperparameters)
+
+
+def merge_duplicates(state: ChainState, data: Data) -> ChainState:
+    """Merge the most alike states again and again, and return the best stop on the way."""
+    return merge_leaving(state, data, [0])[0]
 
 
 def merge_leaving(state: ChainState, data: Data, spares: Collection[int]) -> list[ChainState]:
-    """The stops of `merge_duplicates` that have so many more states than its best one."""
-    fewest = merge_duplicates(state, data).n_states
-    wanted = {min(fewest + spare, state.n_states) for spare in spares}
-    stops = [state, *(merged for merged, _ in _merges(state, data))]
-    return [stop for stop in stops if stop.n_states in wanted]
+    """The stops that have so many more states than the best one, those with most first."""
+    stops = _stops(state, data)
+    best = _best_place(stops, state, data)
+    return [stops[place].of(state) for place in sorted({max(best - more, 0) for more in spares})]
 
 
-def _merges(state: ChainState, data: Data) -> Iterator[tuple[ChainState, float]]:
-    """The state after each merge of the two most alike, and the gain in log evidence."""
+def _stops(state: ChainState, data: Data) -> list[Stop]:
+    """The state itself, and then after each merge of the two most alike.
+
+    They go on past losses, because a cycle that was learnt at twice its period gets worse
+    with the first merge and better only with the last.
+    """
+    examples = np.empty(state.n_states, int)  # a step of each state
+    examples[state.states] = np.arange(len(state.states))
+    stops = [Stop(state.states[examples], state.weights, 0.0)]
     for n_candidates in range(min(state.n_states, MOST_MERGED), 1, -1):
         moves, values = state.transition_counts(data), state.hyperparameters
         gains = data.merge_gains(state.states, state.weights, moves, values, n_candidates)
         gone, kept = np.unravel_index(gains.argmax(), gains.shape)
         state = merge(state, int(gone), int(kept))
-        yield state, gains[gone, kept]
+        stops.append(Stop(state.states[examples], state.weights, stops[-1].gain + gains.max()))
+    return stops
+
+
+def _best_place(stops: list[Stop], state: ChainState, data: Data) -> int:
+    """The scores rise and fall along the way, so no stop that gains can be ruled out unseen."""
+    judge = judge_for(data)
+    best, best_score = 0, judge.score(state)
+    for place, stop in enumerate(stops):
+        n_states = state.n_states - place
+        is_due = (n_states < SCORE_ALL_BELOW or n_states % 4 == 0) and stop.gain > stops[best].gain
+        if is_due and (score := judge.score(stop.of(state))) > best_score:
+            best, best_score = place, score
+    return best
 
 
 def pick_best(states: list[ChainState], data: Data) -> ChainState:

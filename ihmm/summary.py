@@ -39,7 +39,7 @@ class Summary:
 
 def decode_draw(draw: ChainState, data: Data) -> np.ndarray:
     """The training tokens' most probable states under one draw's parameters."""
-    decoded = mean_parameters(draw.unpacked(), data).decode(data)
+    decoded = mean_parameters(draw.unpacked(), data).decode(data, rough=True)
     return decoded.astype(np.min_scalar_type(draw.n_states))
 
 

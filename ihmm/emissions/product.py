@@ -127,9 +127,8 @@ class Steps(Layout):
     ) -> int:
         words = sweep.fill_bags(self._records[0], self.bags, states, len(weights) - 1)
         vectors = sweep.fill_vectors(self._records[1], self.vectors, states, len(weights) - 1)
-        passed, first = divmod(begin, self.n_steps)
-        return passed * self.n_steps + steps.resample_steps(
-            states, weights, moves, words, vectors, self.is_first, first, *values, rng
+        return steps.resample_steps(
+            states, weights, moves, words, vectors, self.is_first, begin, end, *values, rng
         )
 
     def draw_emissions(

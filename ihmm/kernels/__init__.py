@@ -23,13 +23,20 @@ class Stream(np.random.Generator):
     _numba_type_ = numba.typeof(np.random.default_rng(0))
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Compile without the GIL, and cache wherever there is a folder to write to."""
     # Reordering sums lets them vectorise. The other fast-math flags assume away infinities.
-    flags = {"reassoc", "contract"}
-    options: dict[str, Any] = {"nogil": True, "fastmath": flags, "error_model": "numpy"}
+    options |= {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
     options["no_cfunc_wrapper"] = True  # No kernel is passed as a value, and it takes time to make.
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:
         return numba.njit(**options)(function)
+
+
+def inner(function: Function) -> Function:
+    """A kernel that makes no array, and so need not count the references to those it is given.
+
+    The counting is atomic, and would take longer than the work on one step.
+    """
+    return kernel(function, _nrt=False)

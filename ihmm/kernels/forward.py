@@ -8,9 +8,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ihmm.kernels import kernel
-from ihmm.kernels.lanes import WIDTH, add_up, load, padded, store, zeros
+from ihmm.kernels.lanes import WIDTH, above, add_up, load, padded, store, zeros
 
 
 class Tables(NamedTuple):
@@ -18,28 +19,52 @@ class Tables(NamedTuple):
     reversed_moves: np.ndarray
     words: np.ndarray
     n_states: int
+    least: float  # A state whose chance at a token is no higher leads nowhere. 0 is exact.
 
 
-def lay_out(transitions: np.ndarray, emissions: np.ndarray) -> Tables:
+def lay_out(transitions: np.ndarray, emissions: np.ndarray, least: float = 0.0) -> Tables:
     """`transitions` is (K + 1, K), its last row starting a sequence; `emissions` is (word, K)."""
     n_words, n = emissions.shape
     moves, words = np.zeros((padded(n + 1),) * 2), np.zeros((n_words + 1, padded(n + 1)))
     moves[: n + 1, :n], words[:-1, :n], words[-1] = transitions, emissions, 1.0
-    return Tables(moves, moves.T.copy(), words, n)
+    return Tables(moves, moves.T.copy(), words, n, least)
+
+
+@kernel
+def _in_order(n: int) -> np.ndarray:
+    states = np.empty(n, np.uint32)
+    for k in range(n):
+        states[k] = k
+    return states
+
+
+@kernel
+def _list_live(beliefs: np.ndarray, row: int, least: float, live: np.ndarray) -> int:
+    """Put the states whose belief is over `least` first in `live`, and return their number."""
+    n_live = 0
+    for c in range(0, beliefs.shape[1], WIDTH):
+        bits = above(load(beliefs, row, c), least)
+        while bits:
+            live[np.uint64(n_live)], bits = c + trailing_zeros(bits), bits & (bits - 1)
+            n_live += 1
+    return n_live
 
 
 @kernel
 def _filter(tables: Tables, tokens: np.ndarray, beliefs: np.ndarray) -> float:
     """From row 0 of `beliefs`, fill row i + 1 for each token i. Return the log-likelihood."""
-    moves, _, words, n_states = tables
+    moves, _, words, n_states, least = tables
     log_likelihood, product = 0.0, 1.0
+    live, n_live = _in_order(len(moves)), n_states + 1
     for i in range(len(tokens)):
         word = tokens[i] if tokens[i] >= 0 else len(words) - 1
+        if least:
+            n_live = _list_live(beliefs, i, least, live)
         sums = zeros()
         for c in range(0, len(moves), WIDTH):
             block = zeros()
-            for j in range(n_states + 1):
-                block = block + load(moves, j, c) * beliefs[i, j]
+            for n in range(np.uint64(n_live)):
+                block = block + load(moves, live[n], c) * beliefs[i, live[n]]
             block = block * load(words, word, c)
             store(beliefs, i + 1, c, block)
             sums = sums + block
@@ -61,7 +86,8 @@ def _smooth(
     Row 0 of `carry` is the backward message, and row 1 is room to work in. Unless `flows` has no
     rows, each move's expected count over its probability is added to it.
     """
-    moves, reversed_moves, words, n_states = tables
+    moves, reversed_moves, words, n_states, least = tables
+    live, n_live = _in_order(len(moves)), n_states
     for i in range(len(tokens) - 1, -1, -1):
         word = tokens[i] if tokens[i] >= 0 else len(words) - 1
         joint, onward = zeros(), zeros()
@@ -72,11 +98,13 @@ def _smooth(
         for c in range(0, len(moves), WIDTH):
             store(beliefs, i + 1, c, load(beliefs, i + 1, c) * load(carry, 0, c) * to_marginal)
             store(carry, 1, c, load(words, word, c) * load(carry, 0, c) * to_message)
+        if least:
+            n_live = _list_live(beliefs, i + 1, least, live)
         joint = zeros()
         for c in range(0, len(moves), WIDTH):
             block = zeros()
-            for k in range(n_states):
-                block = block + load(reversed_moves, k, c) * carry[1, k]
+            for n in range(np.uint64(n_live)):
+                block = block + load(reversed_moves, live[n], c) * carry[1, live[n]]
             store(carry, 0, c, block)
             joint = joint + block * load(beliefs, i, c)
         if len(flows):

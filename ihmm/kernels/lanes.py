@@ -91,20 +91,36 @@ def store(typing: Any, table: Any, row: Any, column: Any, values: Any) -> Any:
     return types.void(table, types.int64, types.int64, _LANES), generate
 
 
+def _fold(builder: Any, values: Any, join: Callable[[Any, Any], Any]) -> Any:
+    """Join the lanes, half with half, in an order that is the same on every processor."""
+    half = WIDTH // 2
+    while half:
+        places = ir.VectorType(ir.IntType(32), half)
+        low, high = (places(list(range(first, first + half))) for first in (0, half))
+        values = join(*(builder.shuffle_vector(values, values, p) for p in (low, high)))
+        half //= 2
+    return builder.extract_element(values, ir.IntType(32)(0))
+
+
 @intrinsic
 def add_up(typing: Any, values: Any) -> Any:
-    """The sum of the lanes, in an order that is the same on every processor."""
+    """The sum of the lanes."""
+    return types.float64(_LANES), lambda _, builder, __, given: _fold(builder, *given, builder.fadd)
+
+
+@intrinsic
+def largest(typing: Any, values: Any, chances: Any) -> Any:
+    """The largest value in the lanes whose chance is above 0, or -inf."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        total, half = arguments[0], WIDTH // 2
-        while half:
-            places = ir.VectorType(ir.IntType(32), half)
-            low, high = (places(list(range(first, first + half))) for first in (0, half))
-            total = builder.fadd(*(builder.shuffle_vector(total, total, p) for p in (low, high)))
-            half //= 2
-        return builder.extract_element(total, ir.IntType(32)(0))
+        def larger(first: Any, second: Any) -> Any:
+            return builder.select(builder.fcmp_ordered(">", first, second), first, second)
 
-    return types.float64(_LANES), generate
+        counts = builder.fcmp_ordered(">", arguments[1], _VECTOR(None))
+        values = builder.select(counts, arguments[0], _VECTOR([-math.inf] * WIDTH))
+        return _fold(builder, values, larger)
+
+    return types.float64(_LANES, _LANES), generate
 
 
 @intrinsic
@@ -183,6 +199,24 @@ class _Value:
         s = (m + -1.0) / (m + 1.0)
         series = (s * s).polynomial([2 / n for n in range(1, 19, 2)])
         return (e + -(2.0**52 + 1023)) * math.log(2) + s * series
+
+    def exp(self) -> "_Value":
+        """x = n log 2 + r, with n whole. Adding 1.5 times 2^52 leaves n in the lowest bits."""
+        builder, words = self.builder, ir.VectorType(ir.IntType(64), WIDTH)
+        shifted = self * (1 / math.log(2)) + 1.5 * 2.0**52
+        # Taken from the bits, since the compiler may cancel a constant that is added and taken off.
+        n = builder.trunc(builder.bitcast(shifted.value, words), _PLACES)
+        r = _Value(builder, builder.sitofp(n, _VECTOR)) * -math.log(2) + self
+        power = builder.shl(builder.bitcast(shifted.value, words), words([52] * WIDTH))
+        series = r.polynomial([1 / math.factorial(k) for k in range(11)])
+        scaled = builder.add(builder.bitcast(series.value, words), power)
+        return _Value(builder, builder.bitcast(scaled, _VECTOR))
+
+
+@intrinsic
+def exp(typing: Any, values: Any) -> Any:
+    """e to the power of numbers from -700 to 700, to 12 digits."""
+    return _LANES(_LANES), lambda _, builder, __, arguments: _Value(builder, *arguments).exp().value
 
 
 @intrinsic

@@ -6,15 +6,27 @@ record, so one compiled sweep serves every product of them.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from ihmm.kernels import kernel
-from ihmm.kernels.lanes import WIDTH, load, log, log_rising, store, where_at_least, zeros
+from ihmm.kernels import inner, kernel
+from ihmm.kernels.lanes import (
+    WIDTH,
+    add_up,
+    exp,
+    largest,
+    load,
+    log,
+    log_rising,
+    store,
+    where_at_least,
+    zeros,
+)
 
 PULL, POWER, BASE, LOG_DET = range(4)  # rows of a family in `Vectors.terms`
+SHARED, GOES_ON = range(2)  # rows of `factors`
 MOST_CHANGE = 1e6  # of a determinant in one move; past it, the updated inverse has lost digits
 
 
@@ -52,94 +64,118 @@ def resample_steps(
     vectors: Vectors,
     is_first: np.ndarray,
     begin: int,
+    end: int,
     alpha: float,
     gamma: float,
     kappa: float,
     eta: float,
     rng: Generator,
 ) -> int:
-    """Redraw the states of steps `begin` onwards, updating the first five arguments in place.
+    """Redraw the states of steps `begin` to `end`, updating the first five arguments in place.
 
-    Slots are as in `collapsed.resample_tokens`. It stops early, and returns the step to go on
-    from, when no slot is free or the tables must be computed afresh.
+    Slots and places are as in `collapsed.resample_tokens`. It stops early, and returns the place
+    to go on from, when no slot is free or the tables must be computed afresh.
     """
     edge = len(weights) - 1
     sizes, departures = np.zeros(edge, np.int64), np.zeros(edge + 1, np.int64)
+    arrivals = np.empty((edge, edge), np.int32)  # transposed, to read along memory
     for k in range(edge):
         for j in range(edge + 1):
             sizes[k] += moves[j, k]
             departures[j] += moves[j, k]
+            if j < edge:
+                arrivals[k, j] = moves[j, k]
         for f in range(len(vectors.shapes)):
             _set_terms(vectors, f, k, 1.0)
-    logs, odds = np.zeros((1, edge)), np.zeros(edge)
+    logs, odds, factors = np.zeros((1, edge)), np.zeros((1, edge)), np.zeros((2, edge))
     gaps = np.zeros((2 + vectors.points.shape[1], max(vectors.points.shape[1], WIDTH)))
     has_bags, has_vectors = len(bags.n_words) > 0, len(vectors.shapes) > 0
 
-    for t in range(begin, len(states)):
-        old, goes_on = int(np.int64(states[t])), not is_first[t + 1]
+    def count(before: Any, k: Any, after: Any, change: int) -> None:
+        sizes[k] += change
+        moves[before, k] += change
+        if before != edge:
+            arrivals[k, before] += change
+        if after != edge:
+            moves[k, after] += change
+            arrivals[after, k] += change
+            departures[k] += change
+            factors[GOES_ON, k] = 1.0 / (departures[k] + alpha + kappa)
+
+    free, n_live, t = -1, 0, begin % len(states) - 1
+    for place in range(begin, end):
+        t = t + 1 if t + 1 < len(states) else 0
+        old = int(np.int64(states[t]))
         before = edge if is_first[t] else np.int64(states[t - 1])
-        after = np.int64(states[t + 1]) if goes_on else 0
-        free, n_live = -1, 0  # A free slot holds the prior, so it stands for all new states.
-        for k in range(edge - 1, -1, -1):
-            free = k if sizes[k] == 0 else free
-            n_live = max(n_live, k + 1 if sizes[k] else 0)
-        if free < 0:
-            return t
-        n_live = max(n_live, free + 1)
-        sizes[old] -= 1
-        moves[before, old] -= 1
-        departures[before] -= 1
-        moves[old, after] -= goes_on
-        departures[old] -= goes_on
+        after = edge if is_first[t + 1] else np.int64(states[t + 1])
+        if free < 0:  # A free slot holds the prior, so it stands for all new states.
+            n_live = 0
+            for k in range(edge - 1, -1, -1):
+                free = k if sizes[k] == 0 else free
+                n_live = max(n_live, k + 1 if sizes[k] else 0)
+                factors[SHARED, k] = alpha * weights[k]
+                factors[GOES_ON, k] = 1.0 / (departures[k] + alpha + kappa)
+            if free < 0:
+                return place
+            n_live = max(n_live, free + 1)
+        count(before, old, after, -1)
         if sizes[old] == 0:  # The state goes with its only step.
             weights[edge] += weights[old]
-            weights[old] = 0.0
+            weights[old] = factors[SHARED, old] = 0.0
+        factors[SHARED, free] = alpha * weights[edge]
 
-        for k in range(edge):
-            logs[0, k] = 0.0
+        for c in range(0, n_live, WIDTH):
+            store(logs, 0, c, zeros())
+            block = load(moves, before, c) + load(factors, SHARED, c)
+            if after != edge:
+                onward = load(arrivals, after, c) + factors[SHARED, after]
+                block = block * onward * load(factors, GOES_ON, c)
+            store(odds, 0, c, block)
+        for k in (before, after):  # The move out of `before` is still among its departures.
+            if k != edge:
+                stays = k == before
+                odds[0, k] = moves[before, k] + factors[SHARED, k] + kappa * stays
+                if after != edge:
+                    out = moves[k, after] + factors[SHARED, after] + (kappa + stays) * (k == after)
+                    odds[0, k] *= out * factors[GOES_ON, k]
         if has_bags:
             _move_bags(bags, t, old, -1.0)
             _score_bags(bags, t, eta, n_live, logs)
         if has_vectors:
             _score_vectors(vectors, t, old, n_live, logs, gaps)
-        top = -math.inf
-        for k in range(n_live):
-            stays = k == before
-            odds[k] = moves[before, k] + alpha * weights[edge if k == free else k] + kappa * stays
-            if goes_on:
-                onward = moves[k, after] + alpha * weights[after] + (kappa + stays) * (k == after)
-                odds[k] *= onward / (departures[k] + alpha + kappa + stays)
-            if odds[k] > 0.0:
-                top = max(top, logs[0, k])
-        total = 0.0
-        for k in range(n_live):
-            gap = logs[0, k] - top
-            total += odds[k] * math.exp(gap) if odds[k] > 0.0 and gap > -700.0 else 0.0
-            odds[k] = total
-        new, threshold = old, rng.random() * total  # It stays if everything underflowed.
-        for k in range(n_live):
-            if threshold < odds[k]:
-                new = k
-                break
+
+        top, sums = -math.inf, zeros()
+        for c in range(0, n_live, WIDTH):
+            top = max(top, largest(load(logs, 0, c), load(odds, 0, c)))
+        for c in range(0, n_live, WIDTH):
+            block, gap = load(odds, 0, c), load(logs, 0, c) + -top
+            block = where_at_least(block, 5e-324, where_at_least(gap, -700.0, block * exp(gap)))
+            store(odds, 0, c, block)
+            sums = sums + block
+        new, threshold = old, rng.random() * add_up(sums) - odds[0, old]
+        if threshold >= 0.0:  # It stays if everything underflowed.
+            odds[0, old] = 0.0
+            for k in range(n_live):
+                if odds[0, k] > 0.0:
+                    new, threshold = k, threshold - odds[0, k]
+                    if threshold < 0.0:
+                        break
 
         if sizes[new] == 0:
             log_left = -rng.standard_exponential() / gamma  # log(1 - Beta(1, gamma))
             weights[new] = -weights[edge] * math.expm1(log_left)
             weights[edge] *= math.exp(log_left)
+            free = -1
         states[t] = new
-        sizes[new] += 1
-        moves[before, new] += 1
-        departures[before] += 1
-        moves[new, after] += goes_on
-        departures[new] += goes_on
+        count(before, new, after, 1)
         if has_bags:
             _move_bags(bags, t, new, 1.0)
         if has_vectors and new != old and not _move_vectors(vectors, t, old, new, gaps):
-            return t + 1
-    return len(states)
+            return place + 1
+    return end
 
 
-@kernel
+@inner
 def _move_bags(bags: PackedBags, t: int, k: int, sign: float) -> None:
     """Add step t to slot k, or take it out. What rounding leaves of a count would outweigh eta."""
     bounds, words, amounts, _, counts, sums = bags
@@ -153,7 +189,7 @@ def _move_bags(bags: PackedBags, t: int, k: int, sign: float) -> None:
         sums[f, k] = count if count > 1e-9 * whole else 0.0
 
 
-@kernel
+@inner
 def _score_bags(bags: PackedBags, t: int, eta: float, n_live: int, logs: np.ndarray) -> None:
     """Add the log of each slot's predictive for step t, which none of them holds."""
     bounds, words, amounts, n_words, counts, sums = bags
@@ -183,7 +219,7 @@ def _score_bags(bags: PackedBags, t: int, eta: float, n_live: int, logs: np.ndar
                 store(logs, 0, c, load(logs, 0, c) + rises * (1.0 if is_word else -1.0))
 
 
-@kernel
+@inner
 def _set_terms(vectors: Vectors, f: int, k: int, sign: float) -> None:
     """Make BASE + POWER log(1 + PULL q) the predictive of a point to come (1) or held (-1)."""
     _, _, _, priors, constants, sizes, _, _, terms = vectors
@@ -196,7 +232,7 @@ def _set_terms(vectors: Vectors, f: int, k: int, sign: float) -> None:
     terms[4 * f + BASE, k] = rise - weight * terms[4 * f + LOG_DET, k] / 2
 
 
-@kernel
+@inner
 def _score_vectors(
     vectors: Vectors, t: int, old: int, n_live: int, logs: np.ndarray, gaps: np.ndarray
 ) -> None:
@@ -226,7 +262,7 @@ def _score_vectors(
         _set_terms(vectors, f, old, 1.0)
 
 
-@kernel
+@inner
 def _move_vectors(vectors: Vectors, t: int, old: int, new: int, gaps: np.ndarray) -> bool:
     """Move step t, by Sherman and Morrison's formula. False if the tables are now too rough."""
     points, observed, shapes, priors, _, sizes, means, inverses, terms = vectors

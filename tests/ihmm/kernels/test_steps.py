@@ -47,7 +47,8 @@ def run_kernel(data, states, begin, rng):
     weights = np.append(np.bincount(states, minlength=N_SLOTS), 3.0) / (len(states) + 3)
     state, tables = ChainState(states, weights, None), records(data, states)
     moves, values = state.transition_counts(data), (2.0, 1.0, 0.5, ETA)
-    steps.resample_steps(states, weights, moves, *tables, data.is_first, begin, *values, rng)
+    places = data.is_first, begin, N_STEPS
+    steps.resample_steps(states, weights, moves, *tables, *places, *values, rng)
     assert np.array_equal(moves, state.transition_counts(data))
     assert np.array_equal(np.flatnonzero(weights[:-1]), np.unique(states))
     return tables
