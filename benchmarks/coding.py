@@ -19,7 +19,7 @@ import pandas as pd
 from sklearn.metrics import cohen_kappa_score
 from utterances import consultations
 
-from narratives.coding import infer_codes
+from narratives.coding.inference import infer_codes
 from narratives.comparison.method import Request
 from narratives.comparison.transitions import compare_groups
 from narratives.study import fit

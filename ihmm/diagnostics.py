@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import xarray as xr
 
+    from ihmm.fitted import Fitted
+
 FEWEST_DRAWS = 4
 LEAST_AGREEMENT = 0.75
 MOST_LOG_JOINT_GAP = 0.1  # a token, or a number of a vector
@@ -44,6 +46,11 @@ def traces(posterior: Posterior) -> dict[str, np.ndarray]:
     fixed += ["eta"] * (not posterior.data.uses_eta)
     values = np.array([run.trace for run in posterior.runs])
     return {name: values[:, :, i] for i, name in enumerate(TRACED) if name not in fixed}
+
+
+def traces_of(model: "Fitted") -> dict[str, np.ndarray]:
+    """A model's `trace_` without xarray, which loads Dask too if that is installed."""
+    return traces(model._finished())
 
 
 def trace_dataset(posterior: Posterior) -> "xr.Dataset":

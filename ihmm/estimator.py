@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from ihmm import diagnostics, posterior, vocabulary, watch
+from ihmm import compiling, diagnostics, posterior, vocabulary, watch
 from ihmm.emissions import Data, Steps, reading, stored
 from ihmm.errors import ParameterError
 from ihmm.layout import column_problem, refuse_lengths
@@ -75,7 +75,8 @@ class InfiniteHMM(Settings, Predictions):
         else:
             data, words = reading.read_training(self.emissions, sequences), []
         plan, rng = make_plan(self, data), make_generator(self.random_state)
-        return self._finish(posterior.start(data, words, plan, rng), checkpoint)
+        with compiling.watched(self.n_jobs):
+            return self._finish(posterior.start(data, words, plan, rng), checkpoint)
 
     def resume(self, more_draws: int = 0, *, checkpoint: File | None = None) -> Self:
         """Finish a fit that was stopped, and add `more_draws` to each chain.
@@ -92,7 +93,8 @@ class InfiniteHMM(Settings, Predictions):
         )
         runs = [run.thinned_for(check_room(plan, fit.data)) for run in fit.runs]
         self.n_draws = plan.n_draws
-        return self._finish(replace(fit, plan=plan, runs=runs, summary=None), checkpoint)
+        with compiling.watched(self.n_jobs):
+            return self._finish(replace(fit, plan=plan, runs=runs, summary=None), checkpoint)
 
     def fit_transform(self, sequences: Observations, y: Any = None) -> np.ndarray:
         """`fit`, then `transform` of the same sequences."""
@@ -111,7 +113,7 @@ class InfiniteHMM(Settings, Predictions):
         Raises:
             FileExistsError: Something other than a model is at `path`.
         """
-        from ihmm import storage  # Imported late, like xarray, which takes a second.
+        from ihmm import storage  # Late, since HDF5 takes a while to load.
 
         plain = {name: getattr(self, name) for name in ("n_init_states", "n_jobs", "random_state")}
         arguments = {k: int(v) if isinstance(v, Integral) else None for k, v in plain.items()}

@@ -1,5 +1,6 @@
 """A fit, finished or not, as one netCDF file. docs/reference/files.md describes the format."""
 
+import io
 import json
 from importlib.metadata import version
 from pathlib import Path
@@ -7,7 +8,6 @@ from typing import Any
 
 import h5netcdf
 import numpy as np
-import xarray as xr
 
 from ihmm import diagnostics, vocabulary
 from ihmm.emissions import Data, Sequences, Steps, stored
@@ -69,38 +69,54 @@ def write(posterior: Posterior, arguments: dict[str, Any], path: Path) -> None:
     states = [s for run in runs for s in (run.position.state.packed(), *run.thinned.values())]
     kept = [draw for run in runs for draw in run.states]
     sampler = {
-        "record": ("byte", np.frombuffer(json.dumps(record).encode(), np.uint8)),
+        "record": (("byte",), np.frombuffer(json.dumps(record).encode(), np.uint8)),
         **observations,
-        "offsets": ("offset", data.offsets),
+        "offsets": (("offset",), data.offsets),
         "states": (("whole", "token"), np.array([state.states for state in states])),
-        "weights": ("weight", np.concatenate([state.weights for state in states])),
+        "weights": (("weight",), np.concatenate([state.weights for state in states])),
         "hyperparameters": (("whole", "four"), [state.hyperparameters for state in states]),
-        "trace": ("measure", np.array([value for r in runs for row in r.trace for value in row])),
+        "trace": (
+            ("measure",),
+            np.ravel([row for run in runs for row in run.trace]),
+        ),
     } | ({"kept_states": (("kept", "token"), np.array(kept))} if kept else {})
     number = FORMAT if isinstance(data, Steps) else 1
     about = {"kind": KIND, "format": number, "release": version("ihmm-narratives")}
-    groups = {"/": xr.Dataset(attrs=about), "/sampler": xr.Dataset(sampler)}
+    groups = {"sampler": sampler}
     if summary := posterior.summary:
         first, *rest = ((name, (axes, getattr(summary, name))) for name, axes in _SUMMARY.items())
         if isinstance(summary.emissions, tuple):
             emissions = stored.parameters(summary.emissions)
         else:
             emissions = {"emissions": (("word", "state"), summary.emissions)}
-        groups["/summary"] = xr.Dataset(dict([first, *emissions.items(), *rest]))
-        groups["/recurrence"] = xr.Dataset(
-            {name: (axes, getattr(summary, name)) for name, axes in _RECURRENCE.items()}
-        )
-        groups["/posterior"] = diagnostics.trace_dataset(posterior)
+        groups["summary"] = dict([first, *emissions.items(), *rest])
+        groups["recurrence"] = {k: (axes, getattr(summary, k)) for k, axes in _RECURRENCE.items()}
+        groups["posterior"] = {
+            **{name: (("chain", "draw"), v) for name, v in diagnostics.traces(posterior).items()},
+            "chain": (("chain",), np.arange(plan.n_chains)),
+            "draw": (("draw",), np.arange(plan.n_draws)),
+        }
     # A checkpoint is written on Ctrl-C, and has no time to be compressed.
-    options = {"fletcher32": True} | ({"zlib": True, "complevel": 1} if summary else {})
-    encoding = {
-        group: {name: options for name, values in content.items() if values.size > 1}
-        for group, content in groups.items()
-    }
-    # Made in memory, since HDF5 crashes the process when a disk fills up under it.
-    content = xr.DataTree.from_dict(groups).to_netcdf(engine="h5netcdf", encoding=encoding)
+    content = _netcdf(about, groups, compressed=summary is not None)
     with replacing(path) as partial:
         partial.write_bytes(content)
+
+
+def _netcdf(about: dict[str, Any], groups: dict[str, dict[str, Any]], compressed: bool) -> bytes:
+    """Groups hold (axes, values) by name. HDF5 would crash if a disk filled up under it."""
+    options: dict[str, Any] = {"fletcher32": True}
+    if compressed:
+        options |= {"compression": "gzip", "compression_opts": 1, "shuffle": True}
+    with h5netcdf.File(memory := io.BytesIO(), "w") as file:
+        file.attrs.update(about)
+        for name, arrays in groups.items():
+            group = file.create_group(name)
+            sizes = (zip(axes, np.shape(values), strict=True) for axes, values in arrays.values())
+            group.dimensions = {axis: size for each in sizes for axis, size in each}
+            for key, (axes, values) in arrays.items():
+                values = np.asarray(values)
+                group.create_variable(key, axes, data=values, **options if values.size > 1 else {})
+    return memory.getvalue()
 
 
 def read(path: Path) -> tuple[Posterior, dict[str, Any]]:
@@ -116,10 +132,10 @@ def read(path: Path) -> tuple[Posterior, dict[str, Any]]:
         raise damaged from error
     _check_format(about, path)
     try:
-        with xr.open_datatree(path, engine="h5netcdf", decode_cf=False) as tree:
+        with h5netcdf.File(path, "r") as file:
             groups = {
-                name: {str(key): array.values for key, array in child.dataset.items()}
-                for name, child in tree.children.items()
+                name: {key: np.asarray(array[...]) for key, array in group.variables.items()}
+                for name, group in file.groups.items()
             }
         return _rebuild(groups)
     except (OSError, LookupError, RuntimeError, StopIteration, TypeError, ValueError) as error:

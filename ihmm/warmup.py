@@ -36,7 +36,7 @@ EXTRA_MERGE = 0.72  # not for tokens; once free, the eta of bags rises and allow
 FEWEST_TO_SETTLE = 20  # With fewer sweeps than this after a split, it would do only harm.
 BEAM_EVERY = 8
 IN_ONE_GO = 4  # sweeps, where they are many and each changes little
-LONG = 400  # sweeps of a warm-up
+LONG, VERY_FEW = 400, 1500  # sweeps of a warm-up, and tokens
 RESTART_TOKENS = 8000  # Restarts are added while, together, they sweep no more tokens than this.
 MOST_RESTARTS = 3
 RESTART_SWEEPS = 240
@@ -108,11 +108,14 @@ def step(
 def _pace(data: Data, priors: Priors, n_sweeps: int) -> Pace:
     """Among many tokens, or among vectors, one sweep hardly moves the hyperparameters and beta.
 
-    Beam sweeps move whole runs at once, which matters most where states are sticky.
+    Among very few tokens, drawing those takes longer than the sweep does. Beam sweeps move whole
+    runs at once, which matters most where states are sticky.
     """
-    is_sure = data.size > chain.AMPLE if isinstance(data, Sequences) else not data.uses_eta
-    if not is_sure or n_sweeps < LONG:
+    of_tokens = isinstance(data, Sequences)
+    if n_sweeps < LONG or (VERY_FEW < data.size <= chain.AMPLE if of_tokens else data.uses_eta):
         return Pace(1, BEAM_EVERY)
+    if of_tokens and data.size <= VERY_FEW:
+        return Pace(IN_ONE_GO, 2 * BEAM_EVERY)
     return Pace(IN_ONE_GO, BEAM_EVERY * (1 if priors.kappa else IN_ONE_GO))
 
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ihmm import Gamma, InfiniteHMM
+from ihmm.diagnostics import traces_of
 from narratives.classify.features import UTTERANCES, Narratives, has_utterances, sequences_in
 from narratives.classify.states import StateFeatures
 from narratives.errors import OptionError
@@ -36,7 +37,7 @@ def with_effort(options: FitOptions, n_tokens: int, tokens: str) -> FitOptions:
 
 def smoothing_of(model: InfiniteHMM) -> float:
     """What a fitted model adds to each emission count."""
-    return float(model.trace_["eta"].mean() if isinstance(model.eta, Gamma) else model.eta)
+    return float(traces_of(model)["eta"].mean() if isinstance(model.eta, Gamma) else model.eta)
 
 
 class PatternFeatures(StateFeatures):

@@ -34,6 +34,7 @@ from narratives.messages import options_spelt, told_to
 
 __all__ = ["main"]
 
+_YOUNG_OBJECTS = 100_000  # between collections; the usual 700 slow down importing and compiling
 _COMMANDS: tuple[Callable[..., None], ...] = (
     demo,
     fit,
@@ -80,6 +81,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         >>> main(["compare", "no-such-folder", "--by", "correct"])
         2
     """
+    if arguments is None:  # The process is ours, and most of its objects live to its end.
+        gc.set_threshold(_YOUNG_OBJECTS)
+        atexit.register(gc.freeze)  # Collecting them at exit would take most of a second.
     app = make_app()
     try:
         with warnings.catch_warnings(), options_spelt(as_flag), told_to(cache(_show_note)):
@@ -94,7 +98,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt as stop:
         note(" ".join(["Stopped.", *getattr(stop, "__notes__", ())]))
-        atexit.register(gc.freeze)  # Collecting Numba's objects would take most of a second.
         return 130
     except BrokenPipeError:  # The reader, such as head, has had enough.
         discard_output()

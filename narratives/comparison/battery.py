@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # It loads `stats`, which takes long, only when that is used.
 from numpy.random import Generator
 from scipy import sparse
-from scipy.stats import rankdata
 
 from narratives.comparison.design import Design, make_design
 from narratives.comparison.evidence import Evidence
@@ -91,7 +91,7 @@ def label_columns(levels: np.ndarray, trend: bool) -> tuple[np.ndarray, np.ndarr
         return (np.eye(levels.max() + 1)[levels] if levels.max() > 1 else levels), levels
     upper = halves(levels)
     low, high = levels[~upper].mean(), levels[upper].mean()
-    quarters = np.floor(4 * (rankdata(levels) - 0.5) / len(levels))
+    quarters = np.floor(4 * (scipy.stats.rankdata(levels) - 0.5) / len(levels))
     return (levels - low) / (high - low), np.unique(quarters, return_inverse=True)[1]
 
 
@@ -113,7 +113,7 @@ def _frequent(
         return {length: np.zeros(0, np.int64) for length in lengths}
     counts = [runs[length][1].sum(axis=0) for length in lengths]
     every = np.concatenate(counts)
-    kept = (every >= fewest - 1e-9) & (rankdata(-every, "ordinal") <= most)
+    kept = (every >= fewest - 1e-9) & (scipy.stats.rankdata(-every, "ordinal") <= most)
     parts = np.split(kept, np.cumsum([len(each) for each in counts])[:-1])
     return {length: runs[length][0][part] for length, part in zip(lengths, parts, strict=True)}
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+import scipy  # It loads `stats`, which takes long, only when that is used.
 from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from narratives.comparison.scores import Moments
 
@@ -58,7 +58,7 @@ class NullDistribution:
         critical = np.broadcast_arrays(_exceeded(kept), _exceeded(wholes[1:, 0]))
         # The largest score finds one large difference, and the sum many small ones. Whichever
         # ranks higher counts, in the permutations as in the data; the other breaks ties.
-        ranks = np.sort(rankdata(-wholes, "max", axis=0), axis=1) @ [len(wholes) + 1, 1]
+        ranks = np.sort(scipy.stats.rankdata(-wholes, "max", axis=0), axis=1) @ [len(wholes) + 1, 1]
         p = reached[:, self._order.argsort()] / len(wholes)
         return Verdict(p, np.array(critical), np.mean(ranks <= ranks[0]))
 

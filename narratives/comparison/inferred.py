@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import chdtrc
 
 from narratives.data.groups import Groups
 from narratives.errors import InputError
@@ -77,6 +77,6 @@ def _balanced(shares: np.ndarray, levels: np.ndarray, trend: bool) -> bool:
             np.corrcoef(values, levels)[0, 1] ** 2 if trend else means.var(ddof=0) / values.var()
         )
         freedom = 1 if trend else len(np.unique(levels)) - 1
-        if stats.chi2.sf(len(values) * linked, freedom) < _BALANCED:
+        if chdtrc(freedom, len(values) * linked) < _BALANCED:
             return False
     return True

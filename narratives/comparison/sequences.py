@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import scipy  # It loads `stats`, which takes long, only when that is used.
 from scipy import sparse
-from scipy.stats import rankdata
 
 from narratives.patterns.counts import sparse_transition_counts
 
@@ -89,7 +89,7 @@ class Sequences:
             return None
         limits, model = self.lengths.copy(), self.lengths[groups == shortest]
         for group in np.flatnonzero(means > means[shortest]):
-            quantiles = (rankdata(self.lengths[groups == group]) - 0.5) / sizes[group]
+            quantiles = (scipy.stats.rankdata(self.lengths[groups == group]) - 0.5) / sizes[group]
             limits[groups == group] = np.quantile(model, quantiles, method="inverted_cdf")
         return replace(self, draws=np.where(self._positions < limits[self._owners], self.draws, -1))
 

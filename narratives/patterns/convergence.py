@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from ihmm import InfiniteHMM
-from ihmm.diagnostics import longer_warmup
+from ihmm.diagnostics import longer_warmup, traces_of
 from ihmm.stability import STABLE
 from narratives.messages import option, some
 
@@ -38,7 +38,7 @@ class Convergence(NamedTuple):
 
 def judge(model: InfiniteHMM, shown_as: np.ndarray | None = None) -> Convergence:
     """Say which of four things holds, and give R-hat as it is. `shown_as` is a codebook's."""
-    traces = {str(name): values.to_numpy() for name, values in model.trace_.items()}
+    traces = traces_of(model)
     n_chains, n_draws = traces["log_joint"].shape
     r_hat = pd.Series({name: split_r_hat(draws) for name, draws in traces.items()}).dropna()
     who = "The chains" if n_chains > 1 else "The two halves of the one chain"

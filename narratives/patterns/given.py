@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from narratives.coding import Coding, infer_codes
+from narratives.coding.record import Coding
 from narratives.data.codes import code_key
 from narratives.data.corpus import Corpus
 from narratives.data.speakers import speakers_of
@@ -102,6 +102,8 @@ def _inferred(
         code=patterns,
         after_gap=tokens.get(GAP, False),
     )
+    from narratives.coding.inference import infer_codes  # Late: it loads scikit-learn.
+
     try:
         return infer_codes(rows, len(names), np.random.default_rng(seed), names)
     except InputError as error:

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from ihmm import InfiniteHMM
-from narratives.coding import Coding
+from narratives.coding.record import Coding
 from narratives.data.corpus import Corpus
 from narratives.data.provenance import versions
 from narratives.errors import InputError

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ihmm.diagnostics import traces_of
 from narratives.comparison.outcome import Comparison
 from narratives.data.labels import label_values
 from narratives.errors import InputError
@@ -167,7 +168,7 @@ class Plots(Overviews):
 
     def traces(self) -> Figure:
         """Each chain's draws of the quantities that do not depend on state numbers."""
-        traces = {str(name): v.to_numpy() for name, v in self._results.fitted.trace_.items()}
+        traces = traces_of(self._results.fitted)
         return draw_traces(traces, self._results.convergence.r_hat)
 
     def _spans(self, id: str) -> tuple[pd.DataFrame, bool]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ihmm import InfiniteHMM
-from narratives.coding import Coding
+from narratives.coding.record import Coding
 from narratives.data.corpus import Corpus
 from narratives.errors import DamagedFileError
 from narratives.patterns.editing import regrouped

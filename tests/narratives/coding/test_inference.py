@@ -6,9 +6,10 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import cohen_kappa_score
 
-from narratives.coding import Coding, infer_codes
 from narratives.coding.folds import make_folds
+from narratives.coding.inference import infer_codes
 from narratives.coding.layout import Layout
+from narratives.coding.record import Coding
 from narratives.coding.ridge import Ridge
 from narratives.errors import InputError
 
