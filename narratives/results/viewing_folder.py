@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from functools import partial
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from narratives.plots.style import save_figure
 from narratives.report.figures import file_stem
 from narratives.report.gaze import draw_shared, gaze_page
 from narratives.report.page import REPORT
+from narratives.results.kinds import VIEWING, holds_gaze
 from narratives.results.saving import FIGURES, result_files
 from narratives.storage.columns import from_columns, to_columns
 from narratives.storage.folder import Files, ResultsFolder
@@ -26,7 +26,7 @@ from narratives.storage.records import reading_record, write_record
 from narratives.viewing.comparing import GazeComparison
 from narratives.viewing.tables import ViewingTables, with_labels
 
-VIEWING, _KIND = "viewing.json", "viewing"
+_KIND = "viewing"
 _ALWAYS = ("regions", "transitions", "visits", "sequences", "styles", "features", "maps")
 _TABLES = (*_ALWAYS, "components", "criteria", "scores")
 FILES = (VIEWING, REPORT, "fixations.csv", *(f"{name}.csv" for name in _ALWAYS))
@@ -36,11 +36,6 @@ Comparisons = Mapping[str, GazeComparison]
 
 def gaze_folder(path: Any) -> ResultsFolder:
     return ResultsFolder(Path(path), "gaze")
-
-
-def holds_gaze(source: object) -> bool:
-    """Whether it is a folder that `gaze` wrote."""
-    return isinstance(source, str | PathLike) and (Path(source) / VIEWING).is_file()
 
 
 def write_viewing(

@@ -4,10 +4,11 @@ from narratives.comparison.method import PERMUTATIONS
 from narratives.comparison.outcome import Comparison
 from narratives.data.groups import Cut
 from narratives.plots.style import check_format
+from narratives.results.kinds import holds_gaze
 from narratives.results.study import Study
 from narratives.results.study_folder import check_finished, fit_folder, write_report
 from narratives.results.viewing import Viewing
-from narratives.results.viewing_folder import gaze_folder, holds_gaze, write_comparison
+from narratives.results.viewing_folder import gaze_folder, write_comparison
 from narratives.storage.files import File
 
 

@@ -13,7 +13,7 @@ from narratives.errors import InputError, Notice, OptionError
 from narratives.messages import option
 from narratives.options import CodeOptions, ReadOptions, TokenOptions
 from narratives.readers.pipeline import read
-from narratives.results.viewing_folder import holds_gaze
+from narratives.results.kinds import holds_gaze
 from narratives.storage.files import File
 from narratives.tokens import Tokenizer
 from narratives.tokens.cells import Cells, Rows

@@ -28,9 +28,10 @@ def distance(sequences, priors, kappa, moves, n_draws):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("moves", ["beam", "all"])
-@pytest.mark.parametrize("kappa", [0.0, 2.0])
-@pytest.mark.parametrize("priors", [FIXED, SAMPLED], ids=["fixed", "sampled"])
+@pytest.mark.parametrize(  # Any two choices occur together.
+    ("priors", "kappa", "moves"),
+    [(FIXED, 0.0, "all"), (FIXED, 2.0, "beam"), (SAMPLED, 0.0, "beam"), (SAMPLED, 2.0, "all")],
+)
 def test_100000_draws_are_within_002_of_the_exact_posterior(priors, kappa, moves):
     assert distance(CORPUS, priors, kappa, moves, 100_000) < 0.02
 

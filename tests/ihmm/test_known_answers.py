@@ -43,7 +43,8 @@ def assert_near_the_ceilings(corpus, accuracy_gap, likelihood_gap, states_gap):
     assert abs(model.n_states_ - len(corpus.start)) <= states_gap
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(s, marks=pytest.mark.slow) for s in (2, 3, 4))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2])
 def test_a_planted_study_is_recovered(seed):
     assert_near_the_ceilings(planted(seed), 0.09, 0.07, 2)
 

@@ -82,8 +82,8 @@ def test_it_runs_where_no_cache_can_be_written(tmp_path):
         "import ihmm; model = ihmm.InfiniteHMM(random_state=0).fit([[0, 1] * 100]);"
         "print(model.n_states_, ihmm.__file__)"
     )
-    printed = subprocess.check_output(
-        [sys.executable, "-c", code], cwd=tmp_path, env=os.environ | places, text=True
-    )
-    assert printed.strip() == f"2 {package / '__init__.py'}"
+    command, there = [sys.executable, "-c", code], {"cwd": tmp_path, "env": os.environ | places}
+    ended = subprocess.run(command, **there, capture_output=True, text=True, check=True)
+    assert ended.stdout.strip() == f"2 {package / '__init__.py'}"
+    assert ended.stderr.count("Compiling the sampler") == 1
     assert sorted(tmp_path.rglob("*")) == before

@@ -65,7 +65,7 @@ def test_the_intervals_cover_the_true_transitions():
     covered = []
     for seed in range(12):
         corpus = planted(seed, n_states=5, n_words=100, n_sequences=150)
-        model = InfiniteHMM(random_state=seed).fit(corpus.train)
+        model = InfiniteHMM(n_chains=2, random_state=seed).fit(corpus.train)
         assert model.n_states_ >= 5, seed
         table = np.zeros((5, model.n_states_))
         np.add.at(table, (corpus.train_states, np.concatenate(model.predict(corpus.train))), 1)

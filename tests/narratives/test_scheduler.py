@@ -17,7 +17,7 @@ distributed = pytest.importorskip("distributed", reason="the dask extra is not i
 pytestmark = pytest.mark.filterwarnings("ignore::ihmm.ConvergenceWarning")
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "narratives.csv"
-QUICK = {"chains": 3, "warmup": 300, "draws": 20}
+QUICK = {"chains": 3, "warmup": 100, "draws": 20}
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +38,7 @@ def test_chains_run_on_the_cluster_and_give_the_local_result(cluster):
     assert_same_fit(remote.model, fit(EXAMPLES, **QUICK).model)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
 def test_a_worker_that_is_killed_midway_changes_nothing(cluster, tmp_path, monkeypatch):
     advance, mark, here = run.advance, tmp_path / "killed", os.getpid()

@@ -1,5 +1,6 @@
 """The collapsed sweep's arithmetic, against evidence from SciPy."""
 
+import numba
 import numpy as np
 import pytest
 from scipy.special import gammaln
@@ -7,7 +8,7 @@ from scipy.special import gammaln
 from ihmm import Bags, Gaussian, regroup
 from ihmm.emissions import sweep
 from ihmm.emissions.reading import read_training
-from ihmm.kernels import steps
+from ihmm.kernels import lanes, steps
 from ihmm.priors import Hyperparameters
 from ihmm.state import ChainState, log_joint
 from tests.checks import evidence
@@ -104,6 +105,17 @@ def test_gamma_ratios_in_lanes_are_scipys(amount):
     steps._score_bags(steps.PackedBags(*entry, counts, np.full((1, 320), 9.0)), 0, 0.0, 320, logs)
     expected = gammaln(counts + amount) - gammaln(counts) - gammaln(9 + amount) + gammaln(9)
     np.testing.assert_allclose(logs, expected, rtol=0, atol=1e-8)
+
+
+def test_powers_of_e_in_lanes_are_numpys():
+    @numba.njit(fastmath={"reassoc", "contract"})
+    def raise_all(table):
+        for c in range(0, table.shape[1], lanes.WIDTH):
+            lanes.store(table, 0, c, lanes.exp(lanes.load(table, 0, c)))
+
+    powers = np.append(np.linspace(-700, 700, 1599), 0.0)[None]
+    raise_all(found := powers.copy())
+    np.testing.assert_allclose(found, np.exp(powers), rtol=1e-12)
 
 
 def test_the_evidence_and_the_gains_of_merges_are_scipys(mixed):

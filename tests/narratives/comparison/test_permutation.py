@@ -16,6 +16,8 @@ from tests.narratives import studies
 from tests.narratives.comparison import worlds
 from tests.narratives.comparison.worlds import CASES, NOBODY, SPEAKERS, names, simulate_and_test
 
+N_STUDIES = 100  # benchmarks/compare.py has more
+
 
 def too_many(n):
     """A test whose error is 5% gives more false findings than this once in a thousand."""
@@ -160,9 +162,8 @@ def test_speakers_habits_pass_for_a_finding_only_if_the_speakers_are_unknown(
     + [("shuffled", True), ("no cases or speakers", True), ("whole speakers", True)],
 )
 def test_the_family_wise_error_is_held_in_simulated_designs(world, uneven, rng):
-    found = false_findings(world, 200, rng, uneven=uneven)
-    print(f"\n{world}{', uneven lengths' * uneven}: {found} of 200")
-    assert found <= too_many(200)
+    found = false_findings(world, N_STUDIES, rng, uneven=uneven)
+    assert found <= too_many(N_STUDIES)
 
 
 @pytest.mark.slow
@@ -170,7 +171,6 @@ def test_the_family_wise_error_is_held_in_simulated_designs(world, uneven, rng):
 def test_a_planted_difference_is_mostly_found(effect, uneven, rng):
     tests = (simulate_and_test("shuffled", rng, effect=effect, uneven=uneven) for _ in range(50))
     found = sum(tested.p_adjusted[1] <= 0.05 for tested in tests)
-    print(f"\nodds times {effect:g}{', uneven lengths' * uneven}: {found} of 50")
     assert found > 25
 
 
@@ -192,24 +192,22 @@ def test_the_family_wise_error_is_held_on_a_fit(fitted, cause, rng):
     }[cause]
     sequences = Sequences(fitted.assignment.draws, fitted.lengths, len(fitted.names))
     known, found = [fitted.corpus.narratives[k].to_numpy(str) for k in ("case", "speaker")], 0
-    for seed in range(200):
+    for seed in range(N_STUDIES):
         labels, own = (rng.random(len(logs)) < chances()).astype(int), np.random.default_rng(seed)
         tests = compare_sequences(sequences, labels, *known, 99, own, brief=True)
         assert not tests.design.obstacle
         found += tests.transitions.p_adjusted.min() <= 0.05
-    print(f"\na fit, with a label that follows {cause}: {found} of 200")
-    assert found <= too_many(200)
+    assert found <= too_many(N_STUDIES)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("share", [0.33, 0.67])
 def test_the_family_wise_error_is_held_when_one_group_is_cut_off(fitted, share, rng):
     found, cut = 0, np.ceil(share * fitted.lengths).astype(int)
-    for _ in range(200):
+    for _ in range(N_STUDIES):
         labels = worlds.coin(0.5, rng)
         found += found_in_beginnings(fitted, labels, np.where(labels, fitted.lengths, cut), rng)
-    print(f"\na fit, with one group cut to {share:.0%}: {found} of 200")
-    assert found <= too_many(200)
+    assert found <= too_many(N_STUDIES)
 
 
 @pytest.fixture(scope="module")
@@ -228,9 +226,8 @@ def test_the_family_wise_error_is_held_on_real_text(real, cause, rng):
         "skill": lambda: expit(rng.normal(0, 2, 3))[speakers],
     }.get(cause, lambda: 0.5)
     found = 0
-    for _ in range(200):
+    for _ in range(N_STUDIES):
         labels = (rng.random(len(whole)) < chances()).astype(int)
         lengths = np.where(labels, whole, -(-whole // 3)) if cause == "first third" else whole
         found += found_in_beginnings(real, labels, lengths, rng)
-    print(f"\nreal text, {cause}: {found} of 200")
-    assert found <= too_many(200)
+    assert found <= too_many(N_STUDIES)

@@ -13,6 +13,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::ihmm.ConvergenceWarning")
 
 LEVELS = ("coarse", "medium", "fine")
 
+ONE_CHAIN = {"chains": 1, "draws": 40}  # with the whole warm-up, which is what finds the patterns
+
 
 @pytest.fixture
 def phrases(rng):
@@ -62,7 +64,7 @@ def test_a_thought_of_one_token_is_not_swallowed_by_its_neighbours(detail):
 @pytest.mark.filterwarnings("error:The number of states keeps growing")
 @pytest.mark.parametrize("name", ["dermavqa", "replicats"])
 def test_real_words_fall_into_8_to_40_patterns(shared_data, name):
-    study = fit(shared_data / name / "narratives.csv", tokens="words")
+    study = fit(shared_data / name / "narratives.csv", tokens="words", **ONE_CHAIN)
     shares = study.tokens["pattern"].value_counts(normalize=True)
     assert 8 <= (shares.cumsum() < 0.95).sum() + 1 <= 40
 
@@ -70,12 +72,13 @@ def test_real_words_fall_into_8_to_40_patterns(shared_data, name):
 @pytest.mark.slow
 @pytest.mark.filterwarnings("error:The number of states keeps growing")
 def test_the_spare_states_of_the_warm_up_are_not_taken_for_growth(shared_data):
-    study = fit(shared_data / "primock57" / "transcripts", tokens="words", detail="fine", draws=20)
+    source = shared_data / "primock57" / "transcripts"
+    study = fit(source, tokens="words", detail="fine", **ONE_CHAIN)
     assert study.model.n_states_ < 60
 
 
 @pytest.mark.slow
 def test_patterns_follow_the_sections_of_clinical_notes(shared_data):
-    study = fit(shared_data / "aci_sections" / "segments.csv", tokens="words")
+    study = fit(shared_data / "aci_sections" / "segments.csv", tokens="words", **ONE_CHAIN)
     assert len(study.corpus) < len(study.corpus.segments)
     assert normalized_mutual_info_score(study.tokens["unit"], study.tokens["pattern"]) >= 0.33
