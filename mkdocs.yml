@@ -120,4 +120,5 @@ nav:
       - Gaze with speech: measurements/alignment.md
       - Search: measurements/search.md
       - Grouping: measurements/group.md
+      - Scaling: measurements/scaling.md
   - Contributing: contributing.md

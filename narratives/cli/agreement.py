@@ -8,12 +8,13 @@ from cyclopts import Group, Parameter
 
 from narratives import study
 from narratives.cli.options import Format, Reading, Tokens
-from narratives.cli.printing import emit_csv, note
+from narratives.cli.printing import emit_csv, note, working
 from narratives.options import AgreementOptions, ReadOptions, TokenOptions
 
 _Scoring = Annotated[AgreementOptions, Parameter(name="*", group=Group("Scores", sort_key=0))]
 
 
+@working("Scoring the cases.")
 def agreement(
     input: Path,
     /,

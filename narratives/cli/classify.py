@@ -8,7 +8,7 @@ from cyclopts import Group, Parameter
 
 from narratives import study
 from narratives.cli.options import Codes, Format, Reading, Tokens
-from narratives.cli.printing import emit_csv, note, say, show
+from narratives.cli.printing import emit_csv, note, say, show, working
 from narratives.options import ClassifyOptions, CodeOptions, FoldOptions, ReadOptions
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ def classify(
     note(f"The results are in {out}. Open {out / 'report.html'}.")
 
 
+@working("Applying the classifier.")
 def predict(
     folder: Path, input: Path, /, *, with_: Path | None = None, reading: Reading = ReadOptions()
 ) -> None:

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from narratives import study
-from narratives.cli.printing import emit_csv, note
+from narratives.cli.printing import emit_csv, note, working
 
 
+@working("Opening the fit.")
 def codebook(folder: Path, /, *, apply: Path | None = None, reset: bool = False) -> None:
     """Print a fit's patterns as CSV, or take that table back to rename, merge or leave out some.
 

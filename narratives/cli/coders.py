@@ -4,10 +4,11 @@ from pathlib import Path
 
 from narratives import study
 from narratives.cli.options import Reading
-from narratives.cli.printing import emit_csv
+from narratives.cli.printing import emit_csv, working
 from narratives.options import ReadOptions
 
 
+@working("Comparing the coders.")
 def coders(
     input: Path,
     /,
@@ -28,6 +29,7 @@ def coders(
     emit_csv(study.coders(input, columns, fit=fit, seed=seed, reading=reading))
 
 
+@working("Drawing the narratives.")
 def sample(
     input: Path, /, *, size: int = 10, seed: int = 0, reading: Reading = ReadOptions()
 ) -> None:

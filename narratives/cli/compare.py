@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from narratives import study
 from narratives.cli.options import Format
-from narratives.cli.printing import emit_csv, note, say, show
+from narratives.cli.printing import emit_csv, note, say, show, working
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _MOST_SHOWN, _WIDEST = 10, 28
 
 
+@working("Comparing the groups.")
 def compare(
     folder: Path,
     /,
@@ -58,6 +59,7 @@ def compare(
     note(f"The tables and the report are in {folder}.")
 
 
+@working("Matching the patterns.")
 def match(first: Path, second: Path, /, *, threshold: float = 0.5) -> None:
     """List the signature patterns that two studies share, as CSV.
 

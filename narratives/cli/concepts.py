@@ -4,10 +4,11 @@ from pathlib import Path
 
 from narratives import study
 from narratives.cli.options import Reading, Tokens
-from narratives.cli.printing import emit_csv
+from narratives.cli.printing import emit_csv, working
 from narratives.options import ReadOptions, TokenOptions
 
 
+@working("Finding the concepts.")
 def concepts(
     input: Path,
     /,

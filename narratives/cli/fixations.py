@@ -4,10 +4,11 @@ from pathlib import Path
 
 from narratives import study
 from narratives.cli.options import Gazing
-from narratives.cli.printing import emit_csv
+from narratives.cli.printing import emit_csv, working
 from narratives.options import GazeOptions
 
 
+@working("Reading the gaze.")
 def fixations(
     input: Path,
     /,

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from narratives import study
-from narratives.cli.printing import note
+from narratives.cli.printing import note, working
 from narratives.errors import OptionError
 from narratives.messages import option
 from narratives.options import GroupOptions
@@ -40,7 +40,8 @@ def group(
     elif port is not None:
         raise OptionError("port", f"is for the page, and {option('actions')} starts none.")
     else:
-        found = study.group(folder, actions, progress=True, grouping=grouping)
+        with working("Grouping the images."):
+            found = study.group(folder, actions, progress=True, grouping=grouping)
     for number, _, _, status, conflicts in found.actions.itertuples():
         if status not in ("met", "replaced"):
             why = f": it conflicts with {', '.join(map(str, conflicts))}" if conflicts else ""

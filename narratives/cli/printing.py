@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from narratives.messages.progress import showing, stage
 from narratives.storage.files import writing_explained
 
 if TYPE_CHECKING:
@@ -19,6 +20,14 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # A terminal would obey
 def note(text: str) -> None:
     """Progress, a warning or an error."""
     print(_CONTROL.sub(" ", text), file=sys.stderr)
+
+
+@contextmanager
+def working(text: str) -> Iterator[None]:
+    """Around a command: in a terminal, say at once what it does, and show its stages and bars."""
+    with showing(None):
+        stage(text)
+        yield
 
 
 def say(text: str) -> None:

@@ -8,7 +8,7 @@ from cyclopts import Group, Parameter
 
 from narratives import study
 from narratives.cli.options import Tokens
-from narratives.cli.printing import emit_csv, note
+from narratives.cli.printing import emit_csv, note, working
 from narratives.options import ReadOptions, TokenOptions
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ else:
 _Reading = Annotated[_OfImages | None, Parameter(name="*", group=Group("Reading", sort_key=3))]
 
 
+@working("Indexing.")
 def index(
     images: Path | None = None,
     /,
@@ -72,6 +73,7 @@ def index(
     note(f"The index in {out} has {made.summary}.")
 
 
+@working("Searching.")
 def search(
     index: Path,
     /,

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from narratives import study
 from narratives.cli.options import Format
-from narratives.cli.printing import note
+from narratives.cli.printing import note, working
 
 
+@working("Making the copy.")
 def share(folder: Path, /, *, out: Path, keep_labels: str = "", figures: Format = None) -> None:
     """Copy a fit's report and tables without passages, ids or speakers' names.
 

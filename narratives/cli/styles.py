@@ -5,9 +5,10 @@ from typing import Literal
 
 from narratives import study
 from narratives.cli.options import Format
-from narratives.cli.printing import note, say
+from narratives.cli.printing import note, say, working
 
 
+@working("Looking for styles.")
 def styles(
     folder: Path,
     /,

@@ -11,6 +11,7 @@ from scipy.special import stdtrit
 
 from narratives.comparison.chain_mixture import Counts, explain, fit_chains, range_scores, sharpened
 from narratives.data.clusters import cluster_numbers
+from narratives.messages.progress import stage
 
 MOST_STYLES = 6
 RANGE = "range"
@@ -124,6 +125,7 @@ def _held_out_curve(
     best = explain(counts, kept)[1]
     rows, chosen = [row("mixture", 1, best, best)], 0
     while len(rows) < min(most, chosen + 1 + _PATIENCE):
+        stage(f"Trying {len(rows) + 1} styles.")
         chains = fit_chains(counts, used, len(rows) + 1, rng)
         scores = explain(counts, chains)[1]
         rows.append(row("mixture", len(rows) + 1, scores, best))

@@ -25,6 +25,7 @@ from threadpoolctl import ThreadpoolController
 from narratives.comparison.design import Design, Regression
 from narratives.comparison.evidence import Evidence, NullDistribution, Verdict, Version
 from narratives.comparison.scores import Excess, Moments, Summed, Tally, summed
+from narratives.messages.progress import inner_bar
 
 _BATCH = 2_000_000  # permuted labels that are held at once
 _FEW_UNITS = 200
@@ -58,7 +59,8 @@ def permutation_tests(
         if trimmed is not None:
             runs.append(([summed(tally, design, starts) for tally in trimmed], blind))
         versions = [
-            _Scorer(*run, ends[-1], apart).test(families, n_permutations, rng) for run in runs
+            _Scorer(*run, ends[-1], apart).test(families, n_permutations, rng)
+            for run in inner_bar(runs, "Permuting", "rounds")
         ]
     return {name: Evidence([version[name] for version in versions]) for name in families}
 

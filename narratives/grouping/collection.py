@@ -2,13 +2,13 @@
 
 import numpy as np
 from scipy import sparse
-from tqdm.auto import tqdm
 
 from narratives.errors import InputError
 from narratives.grouping.cache import Cache
 from narratives.grouping.looks import QUALITIES, SIDE, measure_looks
 from narratives.grouping.sources import Collection, make_source, normal_scores, usual_pairs
 from narratives.images.loading import load_image
+from narratives.messages.progress import bar
 from narratives.retrieval.index import ImageIndex
 from narratives.retrieval.store import SIFT
 from narratives.topics.matrices import Array
@@ -81,8 +81,7 @@ def _qualities(index: ImageIndex, cache: Cache, progress: bool | None) -> dict[s
         for row, key in enumerate(stored["keys"].tolist())
     }
     new = [key for key in files if key not in known]
-    hidden = None if progress is None else not progress
-    for key in tqdm(new, "Colour, shape and texture", leave=False, disable=hidden, delay=1):
+    for key in bar(new, "Colour, shape and texture", "images", progress if new else False):
         known[key] = measure_looks(load_image(files[key], 2 * SIDE).image)
     keys = [index.thumbnail(case).stem for case in index.cases]
     tables = {name: np.array([known[key][name] for key in keys]) for name in QUALITIES}

@@ -13,6 +13,7 @@ import pandas as pd
 from narratives.errors import InputError, InputWarning, OptionError
 from narratives.images.model import full_name, load_model
 from narratives.messages import option, some, tell
+from narratives.messages.progress import stage
 from narratives.retrieval import keypoints, patches
 from narratives.retrieval.describing import describe_all, is_same_model
 from narratives.retrieval.index import ImageIndex
@@ -100,6 +101,7 @@ def with_speech(
 
 def finish(index: ImageIndex) -> ImageIndex:
     """Pool each image's descriptors by its gaze, and make all this the folder's index."""
+    stage("Pooling the descriptors.")
     if index.features == SIFT:
         readers: list[Callable[[], keypoints.Weighted]]
         readers = [partial(index.keypoints, case) for case in index.cases]

@@ -1,21 +1,19 @@
 """From images' files to their descriptors and thumbnails in the index."""
 
-import sys
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from PIL import Image
-from tqdm import tqdm
 
 from narratives.errors import DamagedFileError, InputWarning, OptionError
 from narratives.images.loading import jpeg_of, load_or_skip
 from narratives.images.model import load_model
 from narratives.images.parts import Parts
 from narratives.images.sift import keypoints
+from narratives.messages.progress import bar
 from narratives.retrieval.store import SIFT, Record, key_of, path_of, read_arrays, write_arrays
 from narratives.storage.contents import digest_of
 from narratives.storage.files import write_whole
@@ -23,7 +21,6 @@ from narratives.storage.files import write_whole
 LONGEST, THUMBNAIL = 640, 320  # pixels
 _SAME_MODEL = 0.999  # the least cosine of two fingerprints
 _REMEDY = "Run `narratives index` on the images again."
-Item = TypeVar("Item")
 
 
 def describe(image: Image.Image, record: Record) -> Parts:
@@ -49,7 +46,7 @@ def describe_all(
 ) -> dict[str, tuple[str, int, int]]:
     """Describe those that are not yet described. Returns `Record.images` for the readable ones."""
     found = {}
-    for case, path in with_bar(files.items(), len(files), "images", progress):
+    for case, path in bar(files.items(), "Describing", "images", progress):
         try:
             key = key_of(f"{record.fingerprint} {digest_of(path)}".encode())
         except OSError as error:
@@ -64,18 +61,6 @@ def describe_all(
 def read_parts(folder: Path, key: str) -> Parts:
     arrays = read_arrays(folder, key, _REMEDY)
     return Parts(*(arrays[name] for name in Parts._fields))
-
-
-def with_bar(items: Iterable[Item], total: int, unit: str, shown: bool | None) -> Iterable[Item]:
-    """Show progress on standard error; by default only if someone is watching."""
-    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    return tqdm(
-        items,
-        total=total,
-        bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} " + unit + " [{elapsed}, {remaining} left]",
-        disable=not (watched if shown is None else shown),
-        mininterval=0.2 if watched else 10,
-    )
 
 
 def _size_if_described(folder: Path, key: str) -> tuple[int, int] | None:

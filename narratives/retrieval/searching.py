@@ -10,7 +10,7 @@ from narratives.data.labels import label_values
 from narratives.errors import InputError, InputWarning, OptionError
 from narratives.images.attention import Box
 from narratives.messages import option, some, tell
-from narratives.retrieval.describing import with_bar
+from narratives.messages.progress import bar
 from narratives.retrieval.index import ImageIndex
 from narratives.retrieval.keypoints import weighted
 from narratives.retrieval.query import Query, stored_query
@@ -95,9 +95,7 @@ def search_all(
     if not taking_part.any():
         raise InputError(f"No case has both speech and a {target}.")
     rank, tables, orders = ranker(index), [], {}
-    for place in with_bar(
-        np.flatnonzero(taking_part).tolist(), taking_part.sum(), "queries", progress
-    ):
+    for place in bar(np.flatnonzero(taking_part).tolist(), "Searching", "queries", progress):
         query = stored_query(index, index.cases[place], only)
         ranking = rank(query)
         orders[place] = ranking.order[(taking_part & (groups != groups[place]))[ranking.order]]

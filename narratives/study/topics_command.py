@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from narratives.messages.progress import showing, stage
 from narratives.options import ReadOptions, TokenOptions, TopicOptions
 from narratives.options.keywords import with_keywords
 from narratives.options.topics import check_options
@@ -19,6 +20,7 @@ def topics(
     out: File | None = None,
     *,
     figures: str | None = None,
+    progress: bool | None = None,
     modelling: TopicOptions = TopicOptions(),
     tokenizing: TokenOptions = TokenOptions(),
     reading: ReadOptions = ReadOptions(),
@@ -31,6 +33,7 @@ def topics(
         source: A file, a folder, a DataFrame or a Corpus.
         out: The folder for the tables and the report.
         figures: Also save each figure there, as "pdf", "svg" or "png".
+        progress: Show stages and bars on standard error; by default in a terminal or a notebook.
 
     Raises:
         InputError: The input, an option or the folder is faulty.
@@ -43,10 +46,12 @@ def topics(
     check_format(figures)
     if out is not None:
         check_destination(out)
-    with remarks() as said:
+    with remarks() as said, showing(progress):
         corpus, tokenizer = prepare_terms(source, tokenizing, reading)
         tables = find_topics(corpus, tokenizer, modelling, tokenizing, reading)
     found = Topics(**vars(replace(tables, warnings=said)))
     if out is not None:
+        with showing(progress):
+            stage("Writing the tables and the report.")
         found.save(out, figures)
     return found

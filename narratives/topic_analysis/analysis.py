@@ -10,6 +10,7 @@ from narratives.data.corpus import Corpus
 from narratives.data.provenance import is_simulated
 from narratives.errors import InputWarning, OptionError
 from narratives.messages import option
+from narratives.messages.progress import stage
 from narratives.options import ReadOptions, TokenOptions
 from narratives.options.topics import TopicOptions, ranks_of
 from narratives.tables.features import read_features
@@ -47,6 +48,7 @@ def find_topics(
     if target and not chosen.topics and not chosen.ranks:
         rank = max(rank, min(len(target.classes), *documents.X.shape))
 
+    stage(f"Fitting topics to {len(documents.narratives):,} narratives.")
     if sets:
         fitted = models.guided(documents, chosen.topics or max(rank, len(sets) + 1), sets, seed)
     elif chosen.with_ is not None:

@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.metrics.pairwise import cosine_similarity
 
 from narratives.errors import InputWarning
+from narratives.messages.progress import inner_bar
 from narratives.topic_analysis import tables
 from narratives.topic_analysis.documents import Documents
 from narratives.topic_analysis.models import TopicFit
@@ -116,7 +117,7 @@ def _scores(
 
     ours = known["cluster"].to_numpy()
     rows = {name: score(ours)}
-    for baseline, method in BASELINES.items():
+    for baseline, method in inner_bar(BASELINES.items(), "Simpler methods", "done"):
         try:
             found = baseline_clusters(documents.X, n_clusters, method, random_state=seed)
         except ClusterCountError:

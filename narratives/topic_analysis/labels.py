@@ -13,6 +13,7 @@ from narratives.data.groups import two_groups
 from narratives.data.labels import label_values
 from narratives.errors import InputError, InputWarning, OptionError
 from narratives.messages import option
+from narratives.messages.progress import inner_bar
 from narratives.options.topics import TopicOptions
 from narratives.topics.errors import RankError
 from narratives.topics.matrices import Array
@@ -91,7 +92,7 @@ def held_out(
         if any(len(set(np.delete(truth, test))) < 2 for test in folds):
             continue
         guesses = np.empty_like(truth)
-        for test in folds:
+        for test in inner_bar(folds, "Checking the prediction", "folds"):
             kept = ~np.isin(narratives.reset_index()[unit], groups[test])
             try:
                 with warnings.catch_warnings(action="ignore"):  # The fit to all has its say.

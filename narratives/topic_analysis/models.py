@@ -23,6 +23,7 @@ from narratives.topics.validation import draw_seed
 NEIGHBOURS = 5
 SEEDED = 0.5  # the least cosine between a set of seed words and its topic
 DOUBLINGS = 6
+ANCHOR_TOLERANCE = 1e-4  # Going on from there takes most of the time, and clusters no better.
 
 
 class TopicFit(NamedTuple):
@@ -37,7 +38,7 @@ class TopicFit(NamedTuple):
 
 
 def anchors(documents: Documents, rank: int, n_clusters: int, seed: int) -> TopicFit:
-    model = topics.AnchorConcepts(rank, n_clusters, random_state=seed)
+    model = topics.AnchorConcepts(rank, n_clusters, tol=ANCHOR_TOLERANCE, random_state=seed)
     return _one_level("anchor concepts", model, documents)
 
 

@@ -4,15 +4,14 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import ClusterMixin
-from sklearn.cluster import kmeans_plusplus
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import normalize
 
 from narratives.topics import nnls
 from narratives.topics.base import TopicModel
 from narratives.topics.clustering import NO_CLUSTER, k_means
-from narratives.topics.descent import Penalty, Quadratic, sweep
 from narratives.topics.matrices import (
     Array,
     Matrix,
@@ -22,51 +21,78 @@ from narratives.topics.matrices import (
     squared_norm,
     unit_rows,
 )
-from narratives.topics.multiplicative import update
+from narratives.topics.spread import spread_rows
 from narratives.topics.stopping import Stopping
-from narratives.topics.validation import check_count, check_rank, check_weight, draw_seed
+from narratives.topics.validation import check_count, check_rank, check_weight
 
 SPARSITY = 0.1  # for documents of length 1
+BLOCK = 16  # anchors whose slopes come from one product
 
 
-def first_blends(X: Matrix, rank: int, rng: np.random.Generator) -> Array:
-    """V', (documents, anchors): well-spread documents, each with a trace of all the others."""
+def first_blends(X: Matrix, rank: int, rng: np.random.Generator) -> Matrix:
+    """V, (anchors, documents), sparse: one well-spread document each."""
     rows = np.flatnonzero(filled_rows(X))
-    chosen = kmeans_plusplus(normalize(X[rows]), rank, random_state=draw_seed(rng))[1]
-    blends = np.zeros((X.shape[0], rank))
-    blends[rows] = rng.random((len(rows), rank)) / len(rows)
-    blends[rows[chosen], np.arange(rank)] += 1
-    return blends
+    chosen = rows[spread_rows(normalize(X[rows]), rank, rng)]
+    return sparse.csr_array((np.ones(rank), (np.arange(rank), chosen)), (rank, X.shape[0]))
 
 
 def fit_anchors(
-    X: Matrix, blends: Array, sparsity: float, stopping: Stopping
-) -> tuple[Array, list[float]]:
-    """Improve the blends in place, and return the codes and the course of the objective.
+    X: Matrix, blends: Matrix, sparsity: float, stopping: Stopping
+) -> tuple[Matrix, Array, list[float]]:
+    """From CSR documents and first blends to the blends, the codes and the objective's course.
 
     With the bound on the anchors folded in, the penalty is sparsity sum_k |h_k| sum_i c_ik, which
     no rescaling changes. At |h_k| = 1 it is at most a ridge, by |h| <= (1 + |h|^2) / 2, and that
-    gives the blends a multiplicative update.
+    makes the blends' problem one of least squares.
     """
-    codes = np.zeros(blends.shape, order="F")
-    overlaps = np.empty_like(blends)  # X H'
-    penalty, constant = Penalty(sparsity), squared_norm(X)
+    from narratives.topics.anchor_sweeps import sweep_codes  # Only this model needs Numba.
+
+    codes, constant = np.zeros(blends.shape[::-1]), squared_norm(X)
+    entries = X.indptr.astype(np.intp), X.indices.astype(np.uint32), np.array(X.data, float)
 
     def step() -> float:
-        if codes.any():
-            gram = codes.T @ codes + np.diag(sparsity * codes.sum(axis=0) / 2)
-            used = codes.any(axis=0)
-            up, down = X @ (X.T @ codes), overlaps @ gram
-            update(blends, np.where(used, up, 1), np.where(used, down, 1))
-        overlaps[:] = X @ (X.T @ blends)
-        lengths = np.sqrt(np.sum(blends * overlaps, axis=0))
-        blends[:], overlaps[:] = divide(blends, lengths), divide(overlaps, lengths)
+        nonlocal blends
+        if (used := _sparse(codes)).nnz:
+            blends = _improved(X, entries, blends, used, sparsity)
+        anchors, lengths = unit_rows((blends @ X).toarray())
+        blends = sparse.diags_array(divide(np.ones_like(lengths), lengths), format="csr") @ blends
         codes[:] *= lengths
-        term = Quadratic(blends.T @ overlaps, overlaps)
-        sweep(codes, [term], penalty)
-        return constant + term.value(codes) + penalty.value(codes)
+        basis = np.ascontiguousarray(anchors.T)
+        return constant + sweep_codes(*entries, basis, anchors @ anchors.T, sparsity, codes)
 
-    return codes, stopping.run(step)
+    losses = stopping.run(step)
+    return blends, codes, losses
+
+
+def _improved(
+    X: Matrix, entries: tuple[Array, Array, Array], blends: Matrix, codes: Matrix, sparsity: float
+) -> Matrix:
+    """One sweep over the anchors. Each may blend the documents that it has, or that use it."""
+    from narratives.topics.anchor_sweeps import sweep_blend
+
+    users = codes.T.tocsr()
+    gram = (users @ codes).toarray() + np.diag(sparsity * users.sum(axis=1) / 2)
+    cross, anchors, offered = (users @ X).toarray(), (blends @ X).toarray(), users + blends
+    starts, documents = offered.indptr, offered.indices.astype(np.intp)
+    weights = blends[np.repeat(np.arange(len(gram)), np.diff(starts)), documents]
+    used = np.flatnonzero(np.diag(gram))
+    for block in np.array_split(used, -(-len(used) // BLOCK)):
+        slopes, moves = cross[block] - gram[block] @ anchors, np.zeros((len(block), X.shape[1]))
+        for place, k in enumerate(block):
+            gap = (slopes[place] - gram[k, block[:place]] @ moves[:place]) / gram[k, k]
+            moves[place], own = gap, slice(starts[k], starts[k + 1])
+            sweep_blend(*entries, documents[own], weights[own], gap)
+            moves[place] -= gap
+        anchors[block] += moves
+    improved = sparse.csr_array((weights, documents, starts), blends.shape)
+    improved.eliminate_zeros()
+    return improved
+
+
+def _sparse(codes: Array) -> Matrix:
+    """As `csr_array(codes)`, in a fifth of the time."""
+    places = np.flatnonzero(codes > 0)
+    return sparse.csr_array((codes.ravel()[places], np.divmod(places, codes.shape[1])), codes.shape)
 
 
 @dataclass(eq=False, repr=False)
@@ -104,21 +130,26 @@ class AnchorConcepts(ClusterMixin, TopicModel):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to X (documents, terms). `y` is ignored."""
-        X = self._read(X, fitting=True)
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """Fit, and return each document's code."""
+        X = sparse.csr_array(self._read(X, fitting=True))
         rank = check_rank(self.n_components, X)
         n_clusters = rank if self.n_clusters is None else check_count(self.n_clusters, "n_clusters")
         default = SPARSITY * np.sqrt(mean_squared_length(X))
         self.sparsity_ = check_weight(self.sparsity, "sparsity", float(default))
         rng, stopping = np.random.default_rng(self.random_state), self._stopping()
-        blends = first_blends(X, rank, rng)
-        codes, losses = fit_anchors(X, blends, self.sparsity_, stopping)
+        blends, codes, losses = fit_anchors(X, first_blends(X, rank, rng), self.sparsity_, stopping)
         if not codes.any():
             raise ValueError(f"sparsity={self.sparsity_:g} leaves every code at zero. Lower it.")
         stopping.warn_if_cut_short(losses)
         self._record(losses, codes)
-        self.blends_, self.components_ = blends.T, (X.T @ blends).T
-        self.labels_, self.cluster_centers_ = k_means(self._codes(X), n_clusters, rng)
-        return self
+        self.blends_, self.components_ = blends.toarray(), (blends @ X).toarray()
+        codes = self._codes(X)
+        self.labels_, self.cluster_centers_ = k_means(codes, n_clusters, rng)
+        return codes
 
     def _codes(self, X: Matrix) -> Array:
         anchors = self.components_

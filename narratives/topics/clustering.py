@@ -5,16 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse, stats
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import connected_components
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.manifold import spectral_embedding
-from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_score
+from sklearn.metrics import mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd, row_norms
 
+from narratives.topics.eigenvectors import leading_eigenvectors
 from narratives.topics.errors import (
     ClusterCountError,
     FewerClustersWarning,
@@ -22,10 +24,12 @@ from narratives.topics.errors import (
 )
 from narratives.topics.matrices import Array, Matrix, filled_rows
 from narratives.topics.neighbours import cosine_graph
+from narratives.topics.spread import spread_rows
 from narratives.topics.validation import Seed, check_count, check_matrix, draw_seed
 
 NO_CLUSTER = -1
 K_MEANS_STARTS = 10
+MANY_CLUSTERS = 100  # From here on, the solvers are those that suit hundreds.
 SPECTRAL_NEIGHBOURS = 10
 ROUNDING = 1e-10
 
@@ -70,11 +74,32 @@ def clustering_scores(groups: Any, clusters: Any) -> ClusteringScores:
     placed = clusters != NO_CLUSTER
     table = contingency_matrix(groups[placed], clusters[placed])
     matched = table[linear_sum_assignment(table, maximize=True)].sum()
-    return ClusteringScores(
-        float(matched / len(groups)),
-        float(normalized_mutual_info_score(groups, clusters, average_method="max")),
-        float(adjusted_mutual_info_score(groups, clusters, average_method="max")),
-    )
+    return ClusteringScores(float(matched / len(groups)), *_information_scores(groups, clusters))
+
+
+def _information_scores(groups: Array, clusters: Array) -> tuple[float, float]:
+    """NMI and AMI. Both are 1 if the two partitions are the same, however trivial."""
+    table = contingency_matrix(groups, clusters, sparse=True)
+    if table.nnz == table.shape[0] == table.shape[1]:
+        return 1.0, 1.0
+    sizes = [np.asarray(table.sum(axis=axis)).ravel() for axis in (1, 0)]
+    shared, most = mutual_info_score(None, None, contingency=table), max(map(stats.entropy, sizes))
+    expected = _expected_information(*sizes)
+    return float(shared / most), float((shared - expected) / (most - expected))
+
+
+def _expected_information(rows: Array, columns: Array) -> float:
+    """The mean mutual information of random tables with these margins (Vinh et al., 2010).
+
+    A cell's part depends only on the sizes of its row and column, of which few are distinct.
+    """
+    n, total = rows.sum(), 0.0
+    sizes, repeats = np.unique(columns, return_counts=True)
+    for size, times in zip(*np.unique(rows, return_counts=True), strict=True):
+        cell = np.arange(1, min(size, sizes[-1]) + 1)[:, None]
+        chances = np.exp(stats.hypergeom.logpmf(cell, n, size, sizes))
+        total += times * np.sum(repeats * chances * cell / n * np.log(n * cell / (size * sizes)))
+    return total
 
 
 def k_means(points: Matrix, n_clusters: int, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -83,13 +108,20 @@ def k_means(points: Matrix, n_clusters: int, rng: np.random.Generator) -> tuple[
     rows = np.flatnonzero(lengths > ROUNDING * lengths.max())
     if n_clusters > len(rows):
         raise ClusterCountError(n_clusters, len(rows), len(rows))
+    unit = normalize(points[rows])
     model = KMeans(n_clusters, n_init=K_MEANS_STARTS, random_state=draw_seed(rng))
+    if n_clusters >= MANY_CLUSTERS:
+        # Each start then errs in many separate places, and the best of ten is hardly better than
+        # any. Choosing each centre with more care gains more.
+        unit = unit.astype(np.float32)
+        centres = unit[spread_rows(unit, n_clusters, rng)]
+        model.set_params(init=centres.toarray() if sparse.issparse(unit) else centres, n_init=1)
     clusters = np.full(points.shape[0], NO_CLUSTER)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # said below
-        clusters[rows] = model.fit_predict(normalize(points[rows]))
+        clusters[rows] = model.fit_predict(unit)
     if (formed := len(set(clusters[rows]))) < n_clusters:
         warnings.warn(FewerClustersWarning(formed, n_clusters), stacklevel=3)
-    return clusters, model.cluster_centers_
+    return clusters, model.cluster_centers_.astype(float)
 
 
 def spectral_points(X: Matrix, n_clusters: int, rng: np.random.Generator) -> Array:
@@ -103,6 +135,9 @@ def spectral_points(X: Matrix, n_clusters: int, rng: np.random.Generator) -> Arr
     pieces = int(connected_components(graph)[0])
     if pieces > n_clusters:  # Up to that number, separate pieces are just clusters.
         warnings.warn(UnconnectedGraphWarning(pieces, n_clusters), stacklevel=3)
+    if n_clusters >= MANY_CLUSTERS:  # The rows' lengths differ from those below, and are not used.
+        points[rows] = leading_eigenvectors(graph, n_clusters, rng)
+        return points
     with warnings.catch_warnings():
         if pieces > 1:
             warnings.simplefilter("ignore", UserWarning)

@@ -7,6 +7,8 @@ from narratives.topics.matrices import Array, Matrix, divide
 
 RIDGE = 1e-10  # on a Gram matrix with a unit diagonal; keeps duplicate topics solvable
 BATCH_ENTRIES = 2**21
+FEW = 64  # topics; with more, a row is solved on a working set of them
+ENTERING = 24
 
 
 def _conditioned(gram: Array) -> tuple[Array, Array]:
@@ -24,13 +26,35 @@ def solve_gram(gram: Array, cross: Array) -> Array:
     One Cholesky factor reduces every row to a k x k problem, whatever the number of terms.
     """
     scaled, scale = _conditioned(gram)
-    root = np.ascontiguousarray(np.linalg.cholesky(scaled).T)
     cross = cross * scale
+    if len(gram) > FEW:
+        return np.array([_by_working_set(scaled, row) for row in cross]) * scale
+    root = np.ascontiguousarray(np.linalg.cholesky(scaled).T)
     targets = linalg.solve_triangular(root, cross.T, trans="T", check_finite=False).T
     weights = np.zeros(cross.shape)
     for row in np.flatnonzero(cross.max(axis=1) > 0):
         weights[row] = optimize.nnls(root, targets[row], maxiter=30 * len(gram))[0]
     return weights * scale
+
+
+def _by_working_set(gram: Array, cross: Array) -> Array:
+    """Solve on the topics in use and the most promising others, until no other would help."""
+    kept, found, slopes = np.zeros(0, int), np.zeros(0), cross.copy()
+    least = RIDGE * max(cross.max(), 0)
+    for _ in range(len(gram)):
+        entering = np.argpartition(slopes, -ENTERING)[-ENTERING:]
+        if not len(entering := entering[slopes[entering] > least]):
+            break
+        tried = np.concatenate([kept, entering])
+        root = linalg.lapack.dpotrf(gram[tried[:, None], tried])[0]
+        target = linalg.lapack.dtrtrs(root, cross[tried], trans=1)[0]
+        found = optimize.nnls(root, target, maxiter=30 * len(gram))[0]
+        kept, found = tried[found > 0], found[found > 0]
+        slopes = cross - found @ gram[kept]
+        slopes[tried] = 0
+    weights = np.zeros(len(gram))
+    weights[kept] = found
+    return weights
 
 
 def solve(X: Matrix, topics: Array) -> Array:

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from narratives.messages.progress import inner_bar
 from narratives.topics.errors import CutShortWarning
 
 
@@ -16,8 +17,10 @@ class Stopping(NamedTuple):
     def run(self, step: Callable[[], float]) -> list[float]:
         """Repeat a step that returns the objective, and list what it returned."""
         losses = [step()]
-        while len(losses) < self.max_iter and not self.is_met(losses):
-            losses.append(step())
+        with inner_bar(None, "Fitting", "iterations") as bar:
+            while len(losses) < self.max_iter and not self.is_met(losses):
+                losses.append(step())
+                bar.update()
         return losses
 
     def is_met(self, losses: Sequence[float]) -> bool:

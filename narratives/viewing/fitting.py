@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
-from tqdm import tqdm
 
 from narratives.errors import InputError, InputWarning
 from narratives.gaze.mixtures import MOST_COMPONENTS, Mixture, fit_mixture
 from narratives.gaze.record import Gaze
 from narratives.gaze.regions import Regions, fit_model, regions_of
 from narratives.messages import option, some
+from narratives.messages.progress import bar
 from narratives.patterns.refusals import refusals_as_input_errors
 
 MODELS = ("gaussian", "mixture", "ihmm")
@@ -56,9 +56,8 @@ def fit_images(
         if own["x"].notna().any()
     }
     parallel = Parallel(jobs if len(tasks) >= _WORTH_PROCESSES else 1, return_as="generator")
-    hidden = None if progress is None else not progress
     with refusals_as_input_errors():
-        fits = tqdm(parallel(tasks.values()), "Regions", len(tasks), unit="image", disable=hidden)
+        fits = bar(parallel(tasks.values()), "Regions", "images", progress, total=len(tasks))
         return dict(zip(tasks, fits, strict=True))
 
 
