@@ -12,6 +12,11 @@ from narratives.classify.sets import BASELINES
 
 N_RESAMPLES = 2000
 _TAIL = 0.025  # on each side of a 95% interval
+# A narrative of one fold helps to predict one of another, and the other helps to predict it. So
+# what the two share by chance enters the score twice, and with the same sign. Resampling the
+# finished predictions takes those for two independent terms, of variance 2 v, where their sum has
+# up to 4 v. That bound is reached when a classifier has learnt nothing but noise.
+SHARED_TRAINING = 2.0
 _MANY_GROUPS = 200  # With more, the jackknife is slow and tells what the bootstrap does.
 _BATCH_ENTRIES = 2**18
 
@@ -21,8 +26,14 @@ def score_table(
     levels: np.ndarray,
     groups: np.ndarray,
     rng: Generator,
+    inflation: float = 1.0,
 ) -> pd.DataFrame:
-    """One row for each (feature set, classifier) of `chances`, with the columns of scores.csv."""
+    """One row for each (feature set, classifier) of `chances`, with the columns of scores.csv.
+
+    Every variance is multiplied by `inflation`: 1 for predictions that owe nothing to these
+    narratives' labels, and `SHARED_TRAINING` for those of a cross-validation.
+    """
+    widening = np.sqrt(inflation)
     aucs = _resampled_aucs(chances, levels, groups, rng)
     baselines = [aucs[row] for row in chances if row[0] in BASELINES]
     # Pooling puts a baseline that knows nothing a little below 0.5, and beating that is no feat.
@@ -35,6 +46,8 @@ def score_table(
         over_baseline = auc - (np.nan if features in BASELINES or not baselines else best_baseline)
         difference = auc - aucs.get(("tfidf", classifier), np.nan)
         error = max(_bootstrap_error(auc, n_groups), _jackknife_error(chance, levels, groups))
+        error *= widening
+        difference, over_baseline = (_spread(v, widening) for v in (difference, over_baseline))
         low, high = _logit_interval(auc[0], error, n_groups, _TAIL)
         table.append(
             {
@@ -94,6 +107,11 @@ def _resampled_aucs(
 def _with_both_classes(weights: np.ndarray, levels: np.ndarray) -> np.ndarray:
     high = weights @ levels
     return weights[(high > 0) & (high < weights.sum(axis=1))]
+
+
+def _spread(values: np.ndarray, factor: float) -> np.ndarray:
+    """The same estimate, with its resamples so many times further from it."""
+    return values[0] + factor * (values - values[0])
 
 
 def _bootstrap_error(values: np.ndarray, n_groups: int) -> float:

@@ -1,6 +1,5 @@
 """Cross-validation: every block is fitted once a fold, and shared by the sets that use it."""
 
-import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -19,15 +18,14 @@ from narratives.classify.forest import Forest
 from narratives.classify.lasso import Lasso
 from narratives.classify.measures import MEASURES
 from narratives.classify.planning import ClassifyPlan
-from narratives.classify.scores import score_table
+from narratives.classify.scores import SHARED_TRAINING, score_table
 from narratives.classify.sets import blocks_of, new_block, seed_for, side_by_side
+from narratives.messages.progress import bar
 from narratives.scheduler import using_scheduler
 
 Row: TypeAlias = tuple[str, str]  # a feature set and a classifier
 
 ALL = -1  # the "fold" that holds nothing out, and gives the classifier that is saved
-# The fits differ too much in length to tell the time that is left.
-_BAR = "{l_bar}{bar}| {n_fmt}/{total_fmt} fits [{elapsed}]"
 
 
 class FittedBlock(NamedTuple):
@@ -63,7 +61,7 @@ class Validation:
         self._fit([*held_out, *((*row, ALL) for row in also_on_all)])
         rng = np.random.default_rng(seed_for(plan.fitting.seed, "bootstrap"))
         chances = {row: self.chances(row) for row in plan.rows}
-        scores = score_table(chances, task.levels, task.groups, rng)
+        scores = score_table(chances, task.levels, task.groups, rng, SHARED_TRAINING)
         where = "once, on all narratives" if plan.fit_once else "inside each fold"
         with_patterns = scores["features"].str.contains("ihmm") & (CODES not in plan.table)
         return scores.assign(patterns_fitted=np.where(with_patterns, where, "never"))
@@ -125,7 +123,7 @@ class Validation:
         """Run a dict of joblib's calls, and count them on the bar."""
         if not calls:
             return {}
-        self._bar.set_description(stage)
+        self._bar.set_description(stage, refresh=False)
         run = Parallel(
             self._plan.fitting.jobs, prefer="threads", batch_size=1, return_as="generator"
         )
@@ -139,14 +137,10 @@ class Validation:
 @contextmanager
 def validating(plan: ClassifyPlan, progress: bool | None = None) -> Iterator[Validation]:
     """Yield a `Validation`, with its cluster and its bar; by default a bar only if it is seen."""
-    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    shown = watched if progress is None else progress
-    pace = 0.2 if watched else 10
     bars = ExitStack()
 
     def new_bar(total: int) -> tqdm:
-        bar = tqdm(total=total, bar_format=_BAR, disable=not shown, mininterval=pace)
-        return bars.enter_context(bar)
+        return bars.enter_context(bar(None, "Features", "fits", progress, total=total, even=False))
 
     with using_scheduler(plan.fitting.scheduler):
         patterns = _ready_patterns(plan)

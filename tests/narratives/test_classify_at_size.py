@@ -4,6 +4,8 @@ from functools import cache
 
 import numpy as np
 import pytest
+from scipy import stats
+from scipy.special import logit
 
 from narratives.classify.planning import make_plan
 from narratives.classify.validation import validating
@@ -31,7 +33,7 @@ def test_order_is_seen():
 
 
 @cache
-def shuffled_aucs(seed):
+def shuffled_scores(seed):
     """The folds' scores, without the last training on all narratives, which they do not use."""
     study = ordered_study(1)
     study["correct"] = np.random.default_rng(seed).permutation(study["correct"])
@@ -40,19 +42,21 @@ def shuffled_aucs(seed):
         read_corpus(study), Tokenizer(), "correct", chosen, FoldOptions(), ReadOptions()
     )
     with validating(plan) as validation:
-        return by_row(validation.scores())
+        return validation.scores()
 
 
 def test_random_labels_score_as_chance():
     """A leak moves the mean. One shuffle cannot show that, as its AUC has an sd of nearly .03."""
-    aucs = [shuffled_aucs(seed) for seed in (1, 2, 3)]
+    aucs = [by_row(shuffled_scores(seed)) for seed in (1, 2, 3)]
     assert np.abs(np.mean(aucs, axis=0) - 0.5).max() < 0.05
 
 
 # Straight after the test above, so that the same worker runs it and has the shuffle already.
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the forest on tfidf scores .424")
-def test_one_shuffle_scores_within_007_of_chance():
-    assert (shuffled_aucs(1) - 0.5).abs().max(axis=None) < 0.07
+def test_the_intervals_of_one_shuffle_hold_chance_allowing_for_their_number():
+    """The forest on tfidf scores .424 here, which a plain bootstrap puts far below chance."""
+    scores, freedom = shuffled_scores(1), ordered_study(1)["case"].nunique() - 1
+    errors = (logit(scores["auc_high"]) - logit(scores["auc"])) / stats.t.isf(0.025, freedom)
+    assert (abs(logit(scores["auc"])) <= stats.t.isf(0.025 / len(scores), freedom) * errors).all()
 
 
 def test_near_copies_of_opposite_labels_do_not_leak(shared_data):

@@ -211,8 +211,9 @@ def _of_scores(result: Evaluation, say: Wording) -> str:
         "The score was the area under the ROC curve (AUC; Hanley & McNeil, 1982) of the pooled "
         "held-out predictions. Its 95% interval is a t interval on the logit scale, with the "
         f"standard error of {counted(N_RESAMPLES, 'bootstrap resample')} of the {say.unit}s (Efron "
-        "& Tibshirani, 1993) or, where one was made and is larger, of a jackknife. Intervals do "
-        "not allow for training again."
+        "& Tibshirani, 1993) or, where one was made and is larger, of a jackknife. All "
+        "variances were doubled, since each fold's narratives also train the other folds' "
+        "classifiers. Intervals do not allow for training again."
     )
     if len(features) > 1:
         said += " Differences were paired in each resample, with an expanded percentile interval."

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.special import logit
 from sklearn.metrics import roc_auc_score
 
 from narratives.classify import scores
@@ -61,6 +62,30 @@ def test_the_interval_covers_the_true_auc_when_cases_differ(rng):
         row = score_table({("lda", "lasso"): values}, levels, groups, rng).iloc[0]
         covered.append(row["auc_low"] < stats.norm.cdf(0.5) < row["auc_high"])
     assert np.mean(covered) == pytest.approx(0.95, abs=0.015)  # three standard errors
+
+
+def test_shared_training_is_what_cross_validation_adds_to_the_variance_of_noise(rng):
+    """A nearest-centroid classifier of random labels, against predictions that are independent."""
+    folds, levels = np.arange(100) // 20, np.arange(100) % 2
+    votes, aucs = (folds != folds[:, None]) * (2 * levels - 1), []
+    for X in rng.normal(size=(1000, 100, 30)):
+        aucs.append(weighted_auc(np.sum(X * (votes @ X), axis=1), levels, np.ones(100)))
+    independent = 101 / (12 * 50 * 50)  # Mann and Whitney's
+    assert np.var(aucs) / independent == pytest.approx(scores.SHARED_TRAINING, rel=0.2)
+
+
+def test_inflation_widens_every_interval_and_moves_no_estimate(rng):
+    levels = np.arange(100) % 2
+    rows = {(name, "forest"): levels + rng.normal(size=100) for name in ("lda", "tfidf", "length")}
+    plain, wide = (
+        score_table(rows, levels, np.arange(100), np.random.default_rng(0), inflation).iloc[0]
+        for inflation in (1, 4)
+    )
+    for name, scale in (("auc", logit), ("difference", float), ("over_baseline", float)):
+        assert wide[name] == plain[name]
+        for end in plain.filter(regex=f"^{name}_").index:
+            reach = scale(plain[end]) - scale(plain[name])
+            assert scale(wide[end]) - scale(wide[name]) == pytest.approx(2 * reach)
 
 
 @pytest.mark.parametrize("auc", [0, 1])
