@@ -28,7 +28,9 @@ def main() -> None:
         print("|", " | ".join(map(str, cells)), "|", flush=True)
         n_same += (same := default.n_states_ == longer.n_states_)
         n_converged += same and default.converged_
-    print(f"\n{n_same} of {n} have the same number of states, and {n_converged} of those converged.")
+    print(
+        f"\n{n_same} of {n} have the same number of states, and {n_converged} of those converged."
+    )
 
 
 if __name__ == "__main__":

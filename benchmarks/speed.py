@@ -18,12 +18,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from hmmlearn.hmm import CategoricalHMM
+from hmmlearn.hmm import CategoricalHMM, GaussianHMM
 from matplotlib.figure import Figure
+from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
-from ihmm import ConvergenceWarning, InfiniteHMM
+from benchmarks import waiting
+from ihmm import ConvergenceWarning, Gaussian, InfiniteHMM
 from tests.checks.planted import accuracy, planted, told_the_states
+from tests.checks.vectors import planted_vectors
 
 CORPUS = planted(1)
 TOKENS, LENGTHS = np.concatenate(CORPUS.train)[:, None], [len(s) for s in CORPUS.train]
@@ -92,7 +95,30 @@ def default() -> None:
     (own, found), (theirs, their_found) = np.median(pairs, axis=0)
     result = f"{own:.1f} s against {theirs:.1f} s: {own / theirs:.2f} times; "
     result += f"accuracy {found:.2f} against {their_found:.2f}"
-    row("the default fit, against hmmlearn told the 17 states", result, "at most 2 times")
+    row("the default fit, against hmmlearn told the 17 states", result, "0.8; aim for 0.4")
+
+
+def gaussian() -> None:
+    for columns, gap in ((2, 2.5), (20, 4.0)):
+        corpus = planted_vectors(1, columns, gap, "correlated")
+        stacked = np.concatenate(corpus.sequences), list(map(len, corpus.sequences))
+        model = InfiniteHMM(emissions=Gaussian(), n_jobs=2, random_state=0)
+        clone(model).set_params(n_chains=1, n_warmup=200).fit(corpus.sequences[:5])  # compiles
+        own = seconds(partial(model.fit, corpus.sequences), 1)
+        peers = (GaussianHMM(8, "full", n_iter=100, random_state=seed) for seed in range(3))
+        theirs = np.mean([seconds(partial(each.fit, *stacked), 1) for each in peers])
+        result = f"{own:.1f} s against {theirs:.1f} s: {own / theirs:.2f} times"
+        row(f"the same for `Gaussian()` in {columns} columns", result, "2; aim for 0.7")
+
+
+def commands() -> None:
+    for cells in waiting.in_imports():
+        row(*cells)
+
+
+def growth() -> None:
+    for cells in waiting.at_ten_times():
+        row(*cells)
 
 
 def protocol() -> None:
@@ -157,7 +183,8 @@ def plot() -> None:
 
 
 def main() -> None:
-    measures = {f.__name__: f for f in (sweep, default, protocol, scale, memory, start, plot)}
+    every = commands, sweep, default, gaussian, growth, protocol, scale, memory, start, plot
+    measures = {measure.__name__: measure for measure in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="measure", help=", ".join(measures))
     names = parser.parse_args().names or [name for name in measures if name != "plot"]

@@ -1,6 +1,5 @@
-"""The first fit after an install: saying why it waits, and compiling on a second core."""
+"""The first fit after an install: compiling on a second core."""
 
-import logging
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -12,50 +11,32 @@ from joblib import cpu_count
 from numba.core import event
 
 from ihmm import regroup, splitting
-from ihmm.kernels import Stream, beam, draws
+from ihmm.kernels import FirstCompile, Stream, beam, draws
 from ihmm.priors import Hyperparameters
 from ihmm.sequences import pack_training
 from ihmm.state import ChainState
 from ihmm.summary import decode_draw, summarise
 
-MESSAGE = "Compiling the sampler. That can take a minute, and is needed only once."
 
+@contextmanager
+def shared(n_jobs: int | None) -> Iterator[None]:
+    """Around a fit. If it has to compile, another process puts later kernels into the cache.
 
-class _Watcher(event.Listener):
-    """A kernel that is found in Numba's cache raises no event."""
+    Whatever is not there in time is compiled by the fit as well.
+    """
 
-    has_spoken = False  # in this process
-
-    def __init__(self, may_share: bool, stack: ExitStack) -> None:
-        self.may_share, self.stack = may_share, stack
-
-    def on_start(self, happening: Any) -> None:
-        module = happening.data["dispatcher"].py_func.__module__
-        if _Watcher.has_spoken or not module.startswith("ihmm.kernels"):
-            return
-        _Watcher.has_spoken = True
-        logging.getLogger("ihmm").warning(MESSAGE)
-        if self.may_share and beam.sample_paths.stats.cache_path:  # type: ignore[attr-defined]
-            self._start_helper()
-
-    def on_end(self, happening: Any) -> None:
-        pass
-
-    def _start_helper(self) -> None:
-        """Whatever it has not put into the cache in time is compiled here as well."""
+    def start_helper() -> None:
         code = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.compile_ahead()"
         silent: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         with suppress(OSError):
             helper = subprocess.Popen([sys.executable, "-c", code, *map(str, sys.path)], **silent)
-            self.stack.enter_context(helper)
-            self.stack.callback(helper.kill)
+            stack.enter_context(helper)
+            stack.callback(helper.kill)
 
-
-@contextmanager
-def watched(n_jobs: int | None) -> Iterator[None]:
-    """Around a fit, from its first kernel on."""
-    has_core = n_jobs not in (None, 1) and cpu_count() > 1 and not hasattr(sys, "frozen")
-    with ExitStack() as stack, event.install_listener("numba:compile", _Watcher(has_core, stack)):
+    has_cache = getattr(getattr(beam.sample_paths, "stats", None), "cache_path", None)
+    with ExitStack() as stack:
+        if has_cache and n_jobs not in (None, 1) and cpu_count() > 1 and not hasattr(sys, "frozen"):
+            stack.enter_context(event.install_listener("numba:compile", FirstCompile(start_helper)))
         yield
 
 

@@ -75,7 +75,7 @@ class InfiniteHMM(Settings, Predictions):
         else:
             data, words = reading.read_training(self.emissions, sequences), []
         plan, rng = make_plan(self, data), make_generator(self.random_state)
-        with compiling.watched(self.n_jobs):
+        with compiling.shared(self.n_jobs if self.emissions is None else 1):
             return self._finish(posterior.start(data, words, plan, rng), checkpoint)
 
     def resume(self, more_draws: int = 0, *, checkpoint: File | None = None) -> Self:
@@ -93,8 +93,7 @@ class InfiniteHMM(Settings, Predictions):
         )
         runs = [run.thinned_for(check_room(plan, fit.data)) for run in fit.runs]
         self.n_draws = plan.n_draws
-        with compiling.watched(self.n_jobs):
-            return self._finish(replace(fit, plan=plan, runs=runs, summary=None), checkpoint)
+        return self._finish(replace(fit, plan=plan, runs=runs, summary=None), checkpoint)
 
     def fit_transform(self, sequences: Observations, y: Any = None) -> np.ndarray:
         """`fit`, then `transform` of the same sequences."""

@@ -1,9 +1,9 @@
 import logging
 import sys
-
-from numba.core import event
+from types import SimpleNamespace
 
 from ihmm import compiling
+from ihmm.kernels import FirstCompile, beam
 from tests.checks.fits import quick_fit
 
 
@@ -21,13 +21,9 @@ def test_what_is_compiled_ahead_is_what_a_fit_needs():
     assert [len(kernel.signatures) for kernel in kernels] == before
 
 
-def test_only_the_first_kernel_is_announced_and_no_other_function(monkeypatch, caplog):
-    monkeypatch.setattr(compiling._Watcher, "has_spoken", False)
-    foreign = type("Dispatcher", (), {"py_func": logging.getLogger})
-    with compiling.watched(1):
-        for dispatcher, said in (
-            (foreign, []),
-            *[(compiling.beam.draw_slices, [compiling.MESSAGE])] * 2,
-        ):
-            event.start_event("numba:compile", {"dispatcher": dispatcher})
-            assert caplog.messages == said
+def test_only_the_first_kernel_is_reacted_to_and_no_other_function():
+    seen, foreign = [], SimpleNamespace(py_func=logging.getLogger)
+    listener = FirstCompile(lambda: seen.append(dispatcher))
+    for dispatcher in (foreign, beam.draw_slices, beam.sample_paths):
+        listener.on_start(SimpleNamespace(data={"dispatcher": dispatcher}))
+    assert seen == [beam.draw_slices]

@@ -85,5 +85,5 @@ def test_it_runs_where_no_cache_can_be_written(tmp_path):
     command, there = [sys.executable, "-c", code], {"cwd": tmp_path, "env": os.environ | places}
     ended = subprocess.run(command, **there, capture_output=True, text=True, check=True)
     assert ended.stdout.strip() == f"2 {package / '__init__.py'}"
-    assert ended.stderr.count("Compiling the sampler") == 1
+    assert ended.stderr.count("Compiling") == 1
     assert sorted(tmp_path.rglob("*")) == before
