@@ -15,6 +15,7 @@ from narratives.report.fit.wording import listed
 from narratives.report.page import counted
 from narratives.tokens.pasted import SHORTEST
 
+_WITHOUT_SPLITS = "ihmm-narratives 0.1."  # the release whose sampler had no such move
 _SPLITS = {
     "sentences": "sentences",
     "segments": "the rows, turns or cues of the input",
@@ -129,7 +130,12 @@ def of_sampling(results: Results) -> str:
     if (model := results.model) is None:
         return ""
     sampler = "beam sampling (Van Gael et al., 2008)"
-    sampler += " alone" if model.moves == "beam" else " and collapsed Gibbs sweeps"
+    if model.moves == "beam":
+        sampler += " alone"
+    elif results.software.startswith(_WITHOUT_SPLITS):
+        sampler += " and collapsed Gibbs sweeps"
+    else:
+        sampler += ", collapsed Gibbs sweeps and Metropolis-Hastings splits and merges of states"
     return (
         f"The posterior was sampled by {sampler}, in {counted(model.n_chains, 'chain')} of "
         f"{counted(model.n_warmup, 'warm-up sweep')} and {counted(model.n_draws, 'kept draw')}"

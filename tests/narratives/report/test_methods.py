@@ -27,6 +27,8 @@ def test_a_fit_gives_its_settings_convergence_and_versions():
     assert f"grouping was {study.model.agreement_:.2f}" in text
     assert f"(8 speakers and 24 cases) gave {len(study.tokens):,} concepts" in text
     assert not re.search("permut|merged|left out", text)
+    assert "splits and merges" in text
+    assert "splits" not in text_of(replace(study, software="ihmm-narratives 0.1.0, Python 3.11.7"))
 
 
 @pytest.mark.parametrize(
@@ -35,7 +37,7 @@ def test_a_fit_gives_its_settings_convergence_and_versions():
         (
             {"tokens": "words", "language": "de", "kappa": "0", "moves": "beam", "detail": "fine"},
             ["German stop words", "kappa = 0 ", "2008) alone", "was fine", "an upper limit"],
-            ["sticky", "Gibbs", "lexicon", "chains' agreement"],
+            ["sticky", "Gibbs", "splits", "lexicon", "chains' agreement"],
         ),
         (
             {"tokens": "utterances", "split": "segments", "pasted": "once", "init_states": 7},
