@@ -65,6 +65,10 @@ class Overviews(Choosing):
         found = comparison.significant
         edges = found[found["from"].isin(names) & found["to"].isin(names)].head(_MOST_DIFFERENCES)
         two = len(groups.names) == 2
+        # What was tested: the plain difference can point the other way.
+        is_adjusted = two and edges["adjusted_difference"].notna().all()
+        if is_adjusted:
+            edges = edges.assign(difference=edges["adjusted_difference"])
         points = [f"{100 * size:{'+' * two}.0f}" for size in edges["difference"]]
         edges = edges.assign(label=[text.replace("-", "\u2212") for text in points])
         notes = [f"Adjusted p \u2264 {LEVEL}{self._part(names)}"]
@@ -72,7 +76,8 @@ class Overviews(Choosing):
             notes[0] += f"; {len(edges)} of {len(found)} differences"
         if len(edges):
             between = "second group less first" if two else "between the groups furthest apart"
-            notes.append(f"Percentage points of the moves out of a pattern, {between}")
+            points_of = "Adjusted percentage points" if is_adjusted else "Percentage points"
+            notes.append(f"{points_of} of the moves out of a pattern, {between}")
         if not len(found):
             notes = ["Not tested" if comparison.method.obstacle else "None differs significantly"]
         title = f"Transitions that differ by {shortened(groups.column, 30)}"

@@ -10,12 +10,12 @@ from narratives.comparison.outcome import LEVEL, Comparison
 from narratives.plots.style import shortened
 from narratives.report.fit.summary import answer, move_difference
 from narratives.report.fit.tables import ranges, stated, table_of
-from narratives.report.fit.wording import Wording, p_value, percent, signed, whole
+from narratives.report.fit.wording import Wording, listed, p_value, percent, signed, whole
 from narratives.report.page import Stated
 from narratives.report.terms import MEANINGS
 
 _QUOTED, _FURTHER_ROWS, _MOST_ROWS = 3, 2, 12
-_P, _DIFFERENCE, _INTERVAL = "Adjusted p", "Difference, in points", "Its 95% interval"
+_P, _DIFFERENCE, _INTERVAL = "Adjusted p", "Adjusted difference, in points", "Its 95% interval"
 
 
 class Section(NamedTuple):
@@ -135,7 +135,8 @@ def _with_outcome(
     meanings = {
         _P: MEANINGS[_P.lower()],
         _DIFFERENCE: "The second group's percentage less the first's, after allowing for "
-        f"{', '.join(comparison.method.adjusted)}. So it need not be the plain difference.",
+        f"{listed(comparison.method.adjusted)}. Where the groups differ much in those, it can be "
+        "far from the plain difference, and is then a rough estimate.",
         _INTERVAL: "The differences that agree with the data, allowing for all that were tested. "
         "It leaves out 0 where there is a finding.",
     }

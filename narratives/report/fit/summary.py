@@ -133,7 +133,11 @@ def _patterns(results: Results, facts: Findings, say: Wording) -> Markup:
         opening = Markup("The narratives use <strong>{}</strong>.").format(counted(n, "code"))
     else:
         kinds = "phases" if say.step == "cell" else "kinds of remark"
-        opening = Markup("<strong>{} {} recur</strong>, called patterns here.").format(n, kinds)
+        claim = "<strong>{} {} recur</strong>, called patterns here."
+        is_unsettled = results.convergence.status in ("disagree", "too few draws")
+        if is_unsettled or 2 * len(facts.unstable) >= n:
+            claim = "<strong>This search found {} {}</strong>, called patterns here."
+        opening = Markup(claim).format(n, kinds)
     largest = int(shares.argmax())
     sentence = Markup(" The commonest is {}, with {} of all the {}s{}.")
     reason = results.pattern_spreads["rests_on"].iloc[largest]

@@ -11,7 +11,15 @@ from narratives.patterns.convergence import STABLE
 from narratives.patterns.distributions import change_table
 from narratives.patterns.results import Results
 from narratives.plots.style import shortened
-from narratives.report.fit.wording import DASH, Wording, percent, transition_link, whole
+from narratives.report.fit.wording import (
+    DASH,
+    Wording,
+    listed,
+    percent,
+    stability,
+    transition_link,
+    whole,
+)
 from narratives.report.page import Stated, table
 
 _MOST_PATTERNS, _MOST_CHANGES, _TELLING = 200, 10, 6
@@ -46,7 +54,8 @@ def ranges(lows: Iterable[str], highs: Iterable[str]) -> list[Markup]:
 def cautions(results: Results) -> list[str]:
     """What is wrong with each pattern, or ""."""
     unstable = np.where(results.assignment.stability < STABLE, "may not be found again", "")
-    rests = ["rests on " * bool(each) + each for each in results.pattern_spreads["rests_on"]]
+    reasons = (listed(each.split(" and ")) for each in results.pattern_spreads["rests_on"])
+    rests = ["rests on " * bool(each) + each for each in reasons]
     return ["; ".join(filter(None, pair)) for pair in zip(unstable, rests, strict=True)]
 
 
@@ -58,7 +67,7 @@ def pattern_table(results: Results, patterns: pd.DataFrame, say: Wording) -> Mar
         "Narratives with it": stated(patterns["narratives"]),
     }
     if say.pattern == "pattern":
-        columns["Stability"] = stated(patterns["stability"], "{:.2f}")
+        columns["Stability"] = [Stated(each, stability(each)) for each in patterns["stability"]]
     if any(doubts := cautions(results)):
         columns["Caution"] = [Markup('<span class="doubt">{}</span>').format(d) for d in doubts]
     if (patterns["words"] != "").any():

@@ -47,15 +47,16 @@ def next_steps(
             )
         )
     if not comparisons and not results.anonymous and (label := _label_to_compare(results)):
-        compare = Markup("Compare groups: run <code>narratives compare</code> with {}.")
-        steps.append(compare.format(_typed("by", shortened(label, 40))))
+        compare = Markup("To compare groups, run <code>{}compare</code> with {}.")
+        program = "narratives " * option("by").strip("`").startswith("-")  # not in Python
+        steps.append(compare.format(program, _typed("by", shortened(label, 40))))
     steps.append(Markup('For a paper, <a href="#methods">copy the methods</a>.'))
     return steps[:_MOST_STEPS]
 
 
 def _of_search(results: Results, facts: Findings, say: Wording) -> Remark:
     verdict, model = results.convergence, results.fitted
-    again = Markup("Run <code>narratives fit</code> again with {}.")
+    again = Markup("Fit again with {}.")
     searches = f"{model.n_chains} separate searches"
     if verdict.status == "too few draws":
         text = _bold("Do not rely on this yet.", "The run was too short to be checked.")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from narratives.data.groups import Groups
+from narratives.patterns.convergence import STABLE
 from narratives.patterns.results import Results
 from narratives.patterns.units import UNIT_NAMES
 from narratives.plots.style import shortened
@@ -89,6 +90,11 @@ def p_value(p: float) -> str:
     while p > 0.05 and round(p, digits) <= 0.05 and digits < 8:
         digits += 1
     return f"{p:.{digits}f}" if p >= 0.001 else f"{p:.6f}".rstrip("0")
+
+
+def stability(value: float) -> str:
+    """Two decimals, but one that falls short of stable is never rounded up to that."""
+    return f"{min(value, STABLE - 0.01) if value < STABLE else value:.2f}"
 
 
 def signed(number: float) -> str:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,6 +58,9 @@ def test_the_difference_network_has_the_significant_moves_hollow_if_they_are_rar
     hollow = {gid: to_hex(shape.get_facecolor()) == "#ffffff" for gid, shape in drawn.items()}
     moves = found[["from", "to", "difference"]].itertuples(index=False)
     assert hollow == {f"edge-{i}-{j}": difference < 0 for i, j, difference in moves}
+    # Where the plain difference points the other way, the arrow follows the test.
+    turned = replace(comparison, table=comparison.table.assign(adjusted_difference=-0.37))
+    assert list(texts(study.plot.difference(turned))).count("\u221237") == len(found)
 
 
 def test_groups_are_named_with_their_sizes(study):

@@ -148,6 +148,13 @@ def test_the_methods_of_codes_name_no_model_and_no_words_that_were_not_there():
     assert "Single codes (tfidf)" in method_of(cells)
 
 
+def test_the_lowest_consensus_is_not_pinned_on_one_of_several_cases():
+    said = ["a papule", "a papule", "a papule", "a crust", "a plaque", "an ulcer"]
+    found = agreement(pd.DataFrame({"case": [*"aabbcc"], "text": said}))
+    page = first_screen("agreement.html", found, matrices={}, asked=[])
+    assert "and 1 other case (0.00)" in page
+
+
 @pytest.mark.parametrize(("ami", "verdict"), [(0.9, "Largely."), (0.1, "Only weakly, if at all.")])
 def test_clusters_are_said_to_match_the_cases_only_beyond_chance(grouped, ami, verdict):
     said = first_screen("topics.html", replace(grouped, scores=grouped.scores.assign(ami=ami)))

@@ -82,13 +82,27 @@ def test_a_cell_or_an_arrow_gives_its_figures_and_leads_to_its_passages(report, 
     expect(link).to_be_focused()
 
 
-def test_pointing_does_what_the_keyboard_does(page):
+def test_pointing_does_what_the_keyboard_does(report, page):
     cell = page.locator("#matrix a[href='#transition?from=0&to=0']")
     cell.scroll_into_view_if_needed()
     cell.hover()
     expect(page.get_by_role("tooltip")).to_contain_text("95% interval")
     cell.click()
     expect(page.locator("#transition blockquote").first).to_be_visible()
+
+    arrow = page.locator("#graph .edge").last  # It is drawn over the others.
+    arrow.scroll_into_view_if_needed()
+    point = arrow.locator(".halo").evaluate(
+        """path => {
+            const {x, y} = path.getPointAtLength(path.getTotalLength() / 2);
+            const point = new DOMPoint(x, y).matrixTransform(path.getScreenCTM());
+            return new Promise(done => requestAnimationFrame(() => done([point.x, point.y])));
+        }"""
+    )
+    page.mouse.move(*point)
+    expect(page.get_by_role("tooltip")).to_have_text(arrow.get_attribute("data-tip"))
+    page.mouse.click(*point)
+    expect(page).to_have_url(report.path.as_uri() + arrow.get_attribute("href"))
 
 
 def test_a_difference_is_read_in_both_groups_side_by_side(report, page):
@@ -97,13 +111,18 @@ def test_a_difference_is_read_in_both_groups_side_by_side(report, page):
         report.comparison.groups.levels,
     )
     assert len({side.bounding_box()["y"] for side in sides.all()}) == 1
+    makers = levels[levels.index.isin(with_move(report.study, *report.move))]
     for level, side in enumerate(sides.all()):
-        ids = side.locator(".source").all_text_contents()
-        assert set(levels[ids]) == {level}
-        assert set(ids) <= with_move(report.study, *report.move)
-    quoted = sides.last.locator("blockquote").first.locator(".picked").all_text_contents()
-    sides.last.locator(".source").first.press("Enter")
-    expect(page.locator("article h3")).to_have_text([ids[0]])
+        ids, own = side.locator(".source").all_text_contents(), set(makers.index[makers == level])
+        assert set(ids) <= own
+        assert len(ids) == min(len(own), 2)
+        # A group may differ by never making the move.
+        said = f"See the {len(own)} narrative" if own else "No narrative of this group has it"
+        expect(side).to_contain_text(said)
+    first = sides.locator("blockquote").first
+    quoted, source = first.locator(".picked").all_text_contents(), first.locator(".source")
+    source.press("Enter")
+    expect(page.locator("article h3")).to_have_text([source.text_content()])
     assert page.locator("article .picked").all_text_contents() == quoted
 
 

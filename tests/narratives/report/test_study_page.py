@@ -14,7 +14,7 @@ from narratives.patterns.results import Results
 from narratives.report import patterns
 from narratives.report.figures import Drawn, file_stem
 from narratives.report.fit.transcripts import packed
-from narratives.report.fit.wording import p_value, percent
+from narratives.report.fit.wording import p_value, percent, stability
 from tests.narratives import studies
 from tests.narratives.report.pages import coded, page_of, words
 
@@ -101,6 +101,7 @@ def test_searches_that_agree_do_not_vouch_for_patterns_that_are_mostly_unstable(
     )
     text = words(study, "findings")
     assert "Rely on part of this only" in text
+    assert "This search found 3 kinds of remark" in text
     assert "Only 1 of the 3 would likely be found again: 0" in text
 
 
@@ -134,6 +135,7 @@ def test_rounding_hides_neither_a_small_share_nor_a_p_value_just_past_the_line()
     shares = [0, 0.004, 0.094, 0.43, 0.997, 1]
     assert [*map(percent, shares)] == ["0%", "0.4%", "9.4%", "43%", "99.7%", "100%"]
     assert [*map(p_value, [0.0001, 0.05, 0.0502, 1])] == ["0.0001", "0.050", "0.0502", "1.000"]
+    assert [*map(stability, [0.684, 0.698, 0.7, 0.996])] == ["0.68", "0.69", "0.70", "1.00"]
 
 
 @settings(derandomize=True, deadline=None, database=None)

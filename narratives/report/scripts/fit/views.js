@@ -71,7 +71,7 @@ function transitionView(from, to) {
     html("p", {}, differing[one.key] ?? (tested ? "The groups do not differ here by more than chance could give." : "The groups were not tested.")),
     sideBySide(one, k, 3),
   ]);
-  const averaged = "Counts are averages over many plausible readings. Passages follow the likeliest one, so their number can differ a little.";
+  const averaged = "Counts are averages over many plausible readings. Passages follow the likeliest one, so more or fewer narratives may have them.";
   return [
     html("h3", {}, named(from), " \u2192 ", named(to)),
     html("p", {}, figuresOf(one).join(" "), one.restsOn && ` It rests on ${one.restsOn}, so it may not hold for others.`),
