@@ -46,10 +46,8 @@ def demo(
 def _multimodal(out: Path, figures: Format, fitting: FitOptions) -> None:
     found = study.demo_multimodal(out, figures=figures, fitting=fitting)
     say("This study is simulated: the images are drawn, and nobody looked at them or spoke.")
-    say("Planted in it are four regions an image, two styles of looking, a difference between")
-    say(
-        "correct and wrong viewings, and eyes that lead the voice by 1.2 seconds. What was found:\n"
-    )
+    say("Planted in it are four regions an image, two styles of looking, more glances away in")
+    say("wrong viewings, and eyes that lead the voice by 1.2 seconds. What was found:\n")
     say("\n".join([*found.summary, *(each.answer for each in found.comparisons.values())]))
     note(f"Open {out / 'gaze' / 'report.html'} and {out / 'speech' / 'report.html'}.")
     note(f"The files are in {out / 'simulated'}.")

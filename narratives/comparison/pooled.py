@@ -43,14 +43,17 @@ def compare_within_cases(
 ) -> Pooled:
     """As `compare_sequences`, but each case numbers its own patterns from 0.
 
-    A case has too few sequences to fit each group's use, so order is here the transitions given
-    only where a move starts. A label that belongs to whole cases cannot be tested: p is then 1.
+    A case has too few sequences to fit each group's use, so order is here where a move leads,
+    given the pattern that it leaves. Staying is left out: it is a speaker's habit, which moves all
+    the cells of a case at once and would drown the rest. A label that belongs to whole cases
+    cannot be tested: p is then 1.
     """
     columns, groups = label_columns(levels, trend)
     design, n = make_design(columns, sequences.lengths, cases, speakers), sequences.n_patterns
     names, numbers = np.unique(cases, return_inverse=True)
     members = indicators(numbers).T
-    occur = (members @ sequences.moves).nonzero(), np.nonzero(members @ sequences.use)
+    made = np.array((members @ sequences.moves).nonzero())
+    occur = made[:, made[1] // n != made[1] % n], np.nonzero(members @ sequences.use)
     cells = {
         test: np.array(own)[:, np.lexsort(own[::-1])]
         for test, own in zip(_TESTS, occur, strict=True)
@@ -74,7 +77,7 @@ def _tallies(sequences: Sequences, cases: np.ndarray, cells: dict[str, np.ndarra
     n, tallies, totals = sequences.n_patterns, [], sequences.use.sum(axis=1)
     for case in np.unique(cases[totals > 0]):
         rows = np.flatnonzero((cases == case) & (totals > 0))
-        moves = sequences.moves[rows].toarray().reshape(-1, n, n)
+        moves = sequences.moves[rows].toarray().reshape(-1, n, n) * (1 - np.eye(n))
         expected = moves.sum(axis=2, keepdims=True) * np.nan_to_num(row_shares(moves.sum(axis=0)))
         counts = {"order": (moves - expected).reshape(-1, n * n), "use": sequences.use[rows]}
         places = {test: np.flatnonzero(own[0] == case) for test, own in cells.items()}

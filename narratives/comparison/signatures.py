@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from narratives.data.codes import code_key
 from narratives.errors import InputError, InputWarning, OptionError
 from narratives.messages import option
 from narratives.patterns.results import Results
@@ -15,7 +16,9 @@ _WORDS = 8
 def match_patterns(first: Results, second: Results, threshold: float) -> pd.DataFrame:
     """Each pattern of either study with its closest in the other; see docs/reference/files.md."""
     _check(first, second, threshold)
-    terms = (study.tokenizer.kind.terms(study.tokens) for study in (first, second))
+    terms = [study.tokenizer.kind.terms(study.tokens) for study in (first, second)]
+    if any(table.empty for table in terms):  # Codes without text have only their names.
+        terms = [_names_as_terms(study) for study in (first, second)]
     counts = [pd.crosstab(table["pattern"], table["token"]) for table in terms]
     common = counts[0].columns.intersection(counts[1].columns)
     if common.empty:
@@ -51,6 +54,11 @@ def match_patterns(first: Results, second: Results, threshold: float) -> pd.Data
         )
     table = pd.DataFrame(rows)
     return table.sort_values(["shared", "similarity"], ascending=False, ignore_index=True)
+
+
+def _names_as_terms(study: Results) -> pd.DataFrame:
+    patterns = study.tokens[["pattern"]]
+    return patterns.assign(token=np.array([*map(code_key, study.names)])[patterns["pattern"]])
 
 
 def _roots(counts: pd.DataFrame, common: pd.Index) -> np.ndarray:

@@ -127,6 +127,11 @@ def _corners(table: Table, row: object, given: pd.Series) -> list[list[float]]:
         numbers = [float(number) for number in _NUMBER.findall(points)]
         if len(numbers) % 2 or len(numbers) < 6:
             raise table.error(row, f"a polygon needs three or more pairs of x and y. {_FORMS}")
+        for corner in points.split(";") if points.strip("; ").count(";") > 1 else ():
+            if len(_NUMBER.findall(corner)) not in (0, 2):  # as with decimal commas
+                raise table.error(
+                    row, f"the corner '{corner.strip()}' is not an x and a y. Use decimal points."
+                )
         return np.reshape(numbers, (-1, 2)).tolist()
     left, top = given[["left", "top"]].astype(float).fillna({"left": given["x"], "top": given["y"]})
     ends = {"right": left + given["width"], "bottom": top + given["height"]}

@@ -3,7 +3,8 @@
 An observer goes from one part of the image to another, and remarks on each. The eyes get there a
 fixed time before the remark's first term. Steady observers stay on the part that they speak of, and
 roving ones keep glancing at the others. Correct viewings tend to go round the parts in one
-order and wrong ones in the reverse, and wrong ones glance away a little more.
+order and wrong ones in the reverse, and wrong ones glance away a little more. The order is faint:
+it shows once `areas` says which part is which, and seldom in each image's own regions.
 """
 
 from dataclasses import dataclass
@@ -70,12 +71,20 @@ class MultimodalStudy:
     lead: float
     pixels_per_degree: float = PIXELS_PER_DEGREE
 
+    @property
+    def areas(self) -> pd.DataFrame:
+        """A square around each planted region, named after its part, as `gaze` takes areas."""
+        regions = self.regions.rename(columns={"part": "area"})
+        x, y, reach = regions["x"], regions["y"], 3.5 * regions["sd"]
+        edges = {"left": x - reach, "top": y - reach, "right": x + reach, "bottom": y + reach}
+        return regions[["case", "area"]].assign(**edges).round()
+
     def write(self, folder: File) -> None:
-        """Write `images/`, `fixations.csv`, `transcripts.csv` and `cases.csv` into a folder."""
+        """Write `images/`, `fixations.csv`, `transcripts.csv`, `cases.csv` and `areas.csv`."""
         Path(folder, "images").mkdir(parents=True, exist_ok=True)
         for case, image in self.images.items():
             image.save(Path(folder, "images", f"{case}.png"), compress_level=1)
-        for name in ("fixations", "transcripts", "cases"):
+        for name in ("fixations", "transcripts", "cases", "areas"):
             write_csv(getattr(self, name), Path(folder, f"{name}.csv"))
 
 

@@ -31,8 +31,8 @@ def demo_multimodal(
 ) -> Viewing:
     """Simulate 12 observers who look at 8 images and speak, and analyse that as a user's files.
 
-    Each image has four regions; half of the observers rove and half are steady; correct viewings
-    differ from wrong ones; and the eyes lead the voice by 1.2 seconds. `seed` decides the study as
+    Each image has four regions; half of the observers rove and half are steady; wrong viewings
+    glance away more; and the eyes lead the voice by 1.2 seconds. `seed` decides the study as
     well as the analysis.
 
     Args:
@@ -52,7 +52,8 @@ def demo_multimodal(
         {
             **{f"images/{case}.png": image.save for case, image in made.images.items()},
             **{
-                f"{name}.csv": getattr(made, name) for name in ("fixations", "transcripts", "cases")
+                f"{name}.csv": getattr(made, name)
+                for name in ("fixations", "transcripts", "cases", "areas")
             },
             "planted-regions.csv": made.regions.round(1),
             "planted-styles.csv": made.styles.rename_axis("observer").reset_index(),

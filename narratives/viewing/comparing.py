@@ -27,8 +27,8 @@ class GazeComparison(Comparison):
     """A comparison of the sequences that all images share, and of each image's own regions.
 
     Attributes:
-        within: A row for each transition and region of each image, the strongest first. It is
-            empty unless the sequences are kinds of move.
+        within: A row for each region of each image and each move between two, the strongest
+            first. It is empty unless the sequences are kinds of move.
     """
 
     within: pd.DataFrame = field(default_factory=pd.DataFrame)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from narratives import InputError, InputWarning, read_corpus
 from narratives.cli import main
 from narratives.errors import Notice
-from narratives.study import Study, classify, fit, predict
+from narratives.study import Study, classify, fit, match, predict
 
 pytestmark = pytest.mark.usefixtures("no_figures")
 
@@ -185,3 +185,9 @@ def test_the_kappas_of_inferred_codes_follow_a_codebook(tmp_path, rng):
     again = Study.load(tmp_path)
     assert "fit again" in again.coding.cautions[-1]
     assert again.with_codebook(None).coding.kappas.set_index("code").equals(first)
+
+
+def test_codes_without_text_are_matched_by_name():
+    table = match(fit(rows("aabc"), states="code"), fit(rows("BBAd"), states="code"))
+    shared = table[table["shared"]]
+    assert set(shared["name_1"] + shared["name_2"]) == {"aA", "bB"}

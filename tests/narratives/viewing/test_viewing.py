@@ -169,3 +169,11 @@ def test_a_label_may_have_a_name_that_means_something_in_transcripts(rng, name):
     found = gaze(rows, labels=labels, areas=squares("abc"), **SIZES)
     assert not found.study.has_text
     assert found.compare(name, permutations=19).groups.names == ("easy one", "hard one")
+
+
+def test_how_long_observers_stay_is_no_part_of_the_order_within_images(rng):
+    rows = circling(rng, 8, 2)
+    slow = rows.loc[rows.index.repeat(rng.integers(1, 4, len(rows)))]
+    within = numbered(slow).compare("expert", permutations=99).within.query("test == 'order'")
+    assert len(within) == 2 * 6
+    assert (within["from"] != within["to"]).all()
