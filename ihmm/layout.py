@@ -82,8 +82,8 @@ def refuse_lengths(sequences: Any, lengths: Any) -> None:
     """hmmlearn's `X, lengths` would pass for sequences of one step each, with a `y` to ignore."""
     if not (isinstance(sequences, Sized) and isinstance(lengths, Sized) and is_ordered(lengths)):
         return
-    are_counts = all(isinstance(length, Real) for length in lengths)  # type: ignore[attr-defined]
-    if are_counts and len(lengths) != len(sequences) == np.sum(lengths):
+    given = list(lengths)  # type: ignore[call-overload]
+    if all(isinstance(n, Real) for n in given) and len(given) != len(sequences) == sum(given):
         raise ParameterError(
             "sequences",
             "must be a list of sequences, where hmmlearn takes X and lengths. Pass only "

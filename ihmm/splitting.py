@@ -6,7 +6,7 @@ proposal for a split is fitted to the merged state alone, so that a merge can fi
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -36,8 +36,8 @@ class Proposal(NamedTuple):
 
     def log_chance(self, sides: np.ndarray, rng: Generator) -> float:
         """The halves have no names, so a path and its mirror image are one split."""
-        both = (weigh_halves(path, *self[1:], False, rng) for path in (sides, 1 - sides))
-        return float(np.logaddexp(*both))
+        own, mirrored = (weigh_halves(path, *self[1:], False, rng) for path in (sides, 1 - sides))
+        return float(np.logaddexp(own, mirrored))
 
 
 def split_or_merge(state: ChainState, data: Data, rng: Generator) -> ChainState:
@@ -108,7 +108,7 @@ def fit_proposal(state: ChainState, data: Data, chosen: int, cut: int, rng: Gene
     labels = np.zeros(data.n_steps, np.int32)
     for _ in range(ROUNDS):
         labels[members] = 1 + sides
-        emissions = data.predictive(labels, 3, state.hyperparameters.eta)
+        emissions: Any = data.predictive(labels, 3, state.hyperparameters.eta)
         logs = data.log_likelihoods(emissions)[members, 1:3]
         moves = mean_transitions(_split(state, chosen, members, sides, 0.5), data)
         moves = np.maximum(np.delete(moves, edge, axis=0), _LEAST)

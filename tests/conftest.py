@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis.internal.conjecture import providers
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 LONGEST = "test_classify_at_size.py"
@@ -20,6 +21,9 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     gc.set_threshold(100_000)  # As the command does.
+    # Hypothesis also draws the literals of whichever of our modules are imported by then, so that
+    # a seeded test's examples would depend on the tests that its worker ran before.
+    providers.is_local_module_file = lambda _: False
     if config.getoption("numprocesses", None):  # The workers inherit this, and fill the cores.
         for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
             os.environ.setdefault(name, "1")

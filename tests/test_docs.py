@@ -1,10 +1,12 @@
 """The examples in the README and the docs run, and their links lead somewhere."""
 
+import os
 import re
 import runpy
 import shlex
 import shutil
 import tomllib
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pandas as pd
@@ -32,9 +34,14 @@ def blocks(page):
 def commands(block, *programs):
     """The words of each line that calls one of the programs."""
     for line in block.replace("\\\n", " ").splitlines():
-        line = line.removeprefix("uv run ").partition(" > ")[0]
+        line = line.removeprefix("uv run ")
         if line.partition(" ")[0] in programs:
             yield shlex.split(line, comments=True)
+
+
+def redirected(words):
+    """A command's own words, and the file that it prints to."""
+    return (words[:-2], words[-1]) if words[-2] == ">" else (words, os.devnull)
 
 
 def examples(page):
@@ -61,7 +68,9 @@ def run_examples(page):
         elif example[0] == "python":
             runpy.run_path(example[1])
         else:
-            assert main(example[1:]) == 0, example
+            words, file = redirected(example)
+            with Path(file).open("w", encoding="utf-8") as printed, redirect_stdout(printed):
+                assert main(words[1:]) == 0, example
 
 
 @pytest.fixture
@@ -103,7 +112,7 @@ def test_every_command_that_is_shown_has_flags_that_exist():
     for page in PAGES:
         for block in (block for language, block in blocks(page) if language in ("sh", "text")):
             for words in commands(block, "narratives"):
-                assert app.parse_args(words[1:], exit_on_error=False), words
+                assert app.parse_args(redirected(words)[0][1:], exit_on_error=False), words
 
 
 def test_the_map_has_the_layers_that_are_enforced():

@@ -105,7 +105,7 @@ def _fold(builder: Any, values: Any, join: Callable[[Any, Any], Any]) -> Any:
 @intrinsic
 def add_up(typing: Any, values: Any) -> Any:
     """The sum of the lanes."""
-    return types.float64(_LANES), lambda _, builder, __, given: _fold(builder, *given, builder.fadd)
+    return types.float64(_LANES), lambda _, build, __, given: _fold(build, given[0], build.fadd)
 
 
 @intrinsic

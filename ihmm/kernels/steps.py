@@ -131,13 +131,13 @@ def resample_steps(
                 onward = load(arrivals, after, c) + factors[SHARED, after]
                 block = block * onward * load(factors, GOES_ON, c)
             store(odds, 0, c, block)
-        for k in (before, after):  # The move out of `before` is still among its departures.
-            if k != edge:
-                stays = k == before
-                odds[0, k] = moves[before, k] + factors[SHARED, k] + kappa * stays
+        for n in (before, after):  # The move out of `before` is still among its departures.
+            if n != edge:
+                stays = n == before
+                odds[0, n] = moves[before, n] + factors[SHARED, n] + kappa * stays
                 if after != edge:
-                    out = moves[k, after] + factors[SHARED, after] + (kappa + stays) * (k == after)
-                    odds[0, k] *= out * factors[GOES_ON, k]
+                    out = moves[n, after] + factors[SHARED, after] + (kappa + stays) * (n == after)
+                    odds[0, n] *= out * factors[GOES_ON, n]
         if has_bags:
             _move_bags(bags, t, old, -1.0)
             _score_bags(bags, t, eta, n_live, logs)

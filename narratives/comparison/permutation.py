@@ -59,8 +59,8 @@ def permutation_tests(
         if trimmed is not None:
             runs.append(([summed(tally, design, starts) for tally in trimmed], blind))
         versions = [
-            _Scorer(*run, ends[-1], apart).test(families, n_permutations, rng)
-            for run in inner_bar(runs, "Permuting", "rounds")
+            _Scorer(sums, model, ends[-1], apart).test(families, n_permutations, rng)
+            for sums, model in inner_bar(runs, "Permuting", "rounds")
         ]
     return {name: Evidence([version[name] for version in versions]) for name in families}
 

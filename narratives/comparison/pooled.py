@@ -53,11 +53,8 @@ def compare_within_cases(
     names, numbers = np.unique(cases, return_inverse=True)
     members = indicators(numbers).T
     made = np.array((members @ sequences.moves).nonzero())
-    occur = made[:, made[1] // n != made[1] % n], np.nonzero(members @ sequences.use)
-    cells = {
-        test: np.array(own)[:, np.lexsort(own[::-1])]
-        for test, own in zip(_TESTS, occur, strict=True)
-    }
+    occur = made[:, made[1] // n != made[1] % n], np.array(np.nonzero(members @ sequences.use))
+    cells = {test: own[:, np.lexsort(own[::-1])] for test, own in zip(_TESTS, occur, strict=True)}
     cut = sequences.trimmed(groups)
     tallies = _tallies(sequences, numbers, cells)
     trimmed = _tallies(cut, numbers, cells) if cut else None

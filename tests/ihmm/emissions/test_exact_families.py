@@ -60,7 +60,8 @@ def test_each_sweep_alone_reaches_the_exact_posterior(case, sweep, rng):
 
 @pytest.mark.slow
 def test_splits_and_merges_alone_reach_the_exact_posterior_of_a_product(rng):
-    assert error_of_sweep("product", "split_or_merge", FIXED, 12_000, rng) < MOST_ERRORS
+    """It enters the rarest partition once in 2,500 draws, and batches need many such visits."""
+    assert error_of_sweep("product", "split_or_merge", FIXED, 50_000, rng) < MOST_ERRORS
 
 
 @pytest.mark.slow

@@ -19,10 +19,14 @@ from tests.narratives import studies
 SEEDED = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 
 
+@pytest.fixture
+def made_up_traces(monkeypatch):
+    monkeypatch.setattr("narratives.patterns.convergence.traces_of", lambda model: model.traces)
+
+
 def model(draws, converged, cause="unfinished search", shared=(), moves="all"):
-    trace = xr.Dataset({"log_joint": (("chain", "draw"), draws)})
     return SimpleNamespace(
-        trace_=trace,
+        traces={"log_joint": draws},
         disagreement_=None if converged else cause,
         agreement_=0.9,
         shared_states_=list(shared),
@@ -32,7 +36,7 @@ def model(draws, converged, cause="unfinished search", shared=(), moves="all"):
     )
 
 
-def test_the_verdict_has_four_levels(rng):
+def test_the_verdict_has_four_levels(rng, made_up_traces):
     mixed = rng.normal(size=(4, 200))
     apart, stuck = mixed + 3 * np.arange(4)[:, None], np.arange(4.0)[:, None] + 0 * mixed
     assert judge(model(mixed, True)).status == "converged"
@@ -44,7 +48,7 @@ def test_the_verdict_has_four_levels(rng):
     assert "only an upper limit" in judge(model(mixed[:1], True)).headline
 
 
-def test_several_groupings_get_the_shared_patterns_and_no_advice_to_warm_up(rng):
+def test_several_groupings_get_the_shared_patterns_and_no_advice_to_warm_up(rng, made_up_traces):
     draws, shared = rng.normal(size=(4, 200)), (0, 1, 2, 4, 5, 7, 8)
     verdict = judge(model(draws, False, "several groupings", shared))
     assert (verdict.status, verdict.cause) == ("disagree", "several groupings")
@@ -55,7 +59,7 @@ def test_several_groupings_get_the_shared_patterns_and_no_advice_to_warm_up(rng)
     assert "warm" not in verdict.explanation + nothing.explanation
 
 
-def test_an_unfinished_search_gets_the_option_that_would_finish_it(rng):
+def test_an_unfinished_search_gets_the_option_that_would_finish_it(rng, made_up_traces):
     draws = rng.normal(size=(4, 200))
     assert "`warmup=2000`" in judge(model(draws, False)).explanation
     assert "`moves='all'`" in judge(model(draws, False, moves="beam")).explanation

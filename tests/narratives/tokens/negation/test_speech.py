@@ -132,5 +132,5 @@ PIECES += ["scale", "red", "nail", "history of", "or", "and", ",", ".", "/", "ou
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join))
 def test_no_cue_reaches_into_another_sentence(tokens_of, text):
-    tokens = tokens_of(f"Melanoma. {text}. Psoriasis")
+    tokens = tokens_of(f"Melanoma. {text} . Psoriasis")  # Two dots together are a hesitation.
     assert (tokens[0], tokens[-1]) == ("melanoma", "psoriasis")
