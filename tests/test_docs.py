@@ -108,6 +108,7 @@ def test_the_tutorial_makes_the_finding_that_it_tells_of_and_its_sequels_run(clo
 
 
 def test_every_command_that_is_shown_has_flags_that_exist():
+    pytest.importorskip("pydantic")  # Once a user's program has imported it, cyclopts checks more.
     app = make_app()
     for page in PAGES:
         for block in (block for language, block in blocks(page) if language in ("sh", "text")):

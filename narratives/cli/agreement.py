@@ -7,9 +7,9 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from narratives import study
-from narratives.cli.options import Format, Reading, Tokens
+from narratives.cli.options import USUAL_READING, Format, Reading, Tokens
 from narratives.cli.printing import emit_csv, note, working
-from narratives.options import AgreementOptions, ReadOptions, TokenOptions
+from narratives.options import AgreementOptions, TokenOptions
 
 _Scoring = Annotated[AgreementOptions, Parameter(name="*", group=Group("Scores", sort_key=0))]
 
@@ -24,7 +24,7 @@ def agreement(
     figures: Format = None,
     scoring: _Scoring = AgreementOptions(),
     tokens: Tokens = TokenOptions(),
-    reading: Reading = ReadOptions(),
+    reading: Reading = USUAL_READING,
 ) -> None:
     """Score how far the narratives of each case agree, as CSV.
 

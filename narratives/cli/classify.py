@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Group, Parameter
 
 from narratives import study
-from narratives.cli.options import Codes, Format, Reading, Tokens
+from narratives.cli.options import USUAL_READING, Codes, Format, Reading, Tokens
 from narratives.cli.printing import emit_csv, note, say, show, working
-from narratives.options import ClassifyOptions, CodeOptions, FoldOptions, ReadOptions
+from narratives.options import ClassifyOptions, CodeOptions, FoldOptions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +29,7 @@ def classify(
     coding: Codes = CodeOptions(),
     tokens: Tokens = None,
     fitting: _Fitting = FoldOptions(),
-    reading: Reading = ReadOptions(),
+    reading: Reading = USUAL_READING,
 ) -> None:
     """Test whether narration patterns predict a label better than the words do.
 
@@ -59,7 +59,7 @@ def classify(
 
 @working("Applying the classifier.")
 def predict(
-    folder: Path, input: Path, /, *, with_: Path | None = None, reading: Reading = ReadOptions()
+    folder: Path, input: Path, /, *, with_: Path | None = None, reading: Reading = USUAL_READING
 ) -> None:
     """Apply a saved classifier to new narratives, as CSV.
 

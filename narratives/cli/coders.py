@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from narratives import study
-from narratives.cli.options import Reading
+from narratives.cli.options import USUAL_READING, Reading
 from narratives.cli.printing import emit_csv, working
-from narratives.options import ReadOptions
 
 
 @working("Comparing the coders.")
@@ -16,7 +15,7 @@ def coders(
     columns: str,
     fit: Path | None = None,
     seed: int = 0,
-    reading: Reading = ReadOptions(),
+    reading: Reading = USUAL_READING,
 ) -> None:
     """Print how well coders agree, as CSV: Cohen's kappa and Krippendorff's alpha, with intervals.
 
@@ -31,7 +30,7 @@ def coders(
 
 @working("Drawing the narratives.")
 def sample(
-    input: Path, /, *, size: int = 10, seed: int = 0, reading: Reading = ReadOptions()
+    input: Path, /, *, size: int = 10, seed: int = 0, reading: Reading = USUAL_READING
 ) -> None:
     """Print a blind sheet for a coder, as CSV: random narratives, with no codes and no labels.
 

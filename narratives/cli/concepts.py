@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from narratives import study
-from narratives.cli.options import Reading, Tokens
+from narratives.cli.options import USUAL_READING, Reading, Tokens
 from narratives.cli.printing import emit_csv, working
-from narratives.options import ReadOptions, TokenOptions
+from narratives.options import TokenOptions
 
 
 @working("Finding the concepts.")
@@ -15,7 +15,7 @@ def concepts(
     *,
     unmatched: bool = False,
     tokens: Tokens = TokenOptions(),
-    reading: Reading = ReadOptions(),
+    reading: Reading = USUAL_READING,
 ) -> None:
     """List the medical concepts in each narrative, as CSV.
 

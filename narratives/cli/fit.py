@@ -5,10 +5,10 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from narratives import study
-from narratives.cli.options import Codes, Fitting, Format, Reading, Tokens
+from narratives.cli.options import USUAL_READING, Codes, Fitting, Format, Reading, Tokens
 from narratives.cli.printing import note, say, show
 from narratives.errors import StorageError
-from narratives.options import CodeOptions, FitOptions, ReadOptions, TokenOptions
+from narratives.options import CodeOptions, FitOptions, TokenOptions
 
 if TYPE_CHECKING:
     from narratives.study import Study
@@ -25,7 +25,7 @@ def fit(
     coding: Codes = CodeOptions(),
     tokens: Tokens = TokenOptions(),
     fitting: Fitting = FitOptions(),
-    reading: Reading = ReadOptions(),
+    reading: Reading = USUAL_READING,
 ) -> None:
     """Find the narration patterns in transcripts, or analyse your own codes.
 

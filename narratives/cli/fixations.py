@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from narratives import study
-from narratives.cli.options import Gazing
+from narratives.cli.options import USUAL_GAZING, Gazing
 from narratives.cli.printing import emit_csv, working
-from narratives.options import GazeOptions
 
 
 @working("Reading the gaze.")
@@ -15,7 +14,7 @@ def fixations(
     *,
     labels: Path | None = None,
     quality: Path | None = None,
-    gazing: Gazing = GazeOptions(),
+    gazing: Gazing = USUAL_GAZING,
 ) -> None:
     """List the fixations in an eye tracker's export, in the image's pixels and in seconds, as CSV.
 

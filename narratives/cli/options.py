@@ -32,6 +32,8 @@ Tokens = Annotated[TokenOptions | None, Parameter(name="*", group=Group("Tokens"
 Fitting = Annotated[FitOptions | None, Parameter(name="*", group=Group("Fitting", sort_key=2))]
 Reading = Annotated[_Reading | None, Parameter(name="*", group=Group("Reading", sort_key=3))]
 Gazing = Annotated[_Gazing | None, Parameter(name="*", group=Group("Reading gaze", sort_key=4))]
+# A default must be of the very class that is declared: cyclopts checks it if pydantic is imported.
+USUAL_READING, USUAL_GAZING = _Reading(), _Gazing()
 Format = Literal["pdf", "svg", "png"] | None
 _OTHER_NAMES = {"cases": "case", "semantic_types": "semantic_type"}
 

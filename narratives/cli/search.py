@@ -44,7 +44,7 @@ def index(
     image_at: str | None = None,
     speech: Path | None = None,
     tokens: Tokens = TokenOptions(),
-    reading: _Reading = ReadOptions(),
+    reading: _Reading = _OfImages(),
 ) -> None:
     """Index a folder of images, with the experts' gaze and narratives, for search.
 

@@ -6,9 +6,9 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from narratives import study
-from narratives.cli.options import Format, Reading, Tokens
+from narratives.cli.options import USUAL_READING, Format, Reading, Tokens
 from narratives.cli.printing import note, say, show
-from narratives.options import ReadOptions, TokenOptions, TopicOptions
+from narratives.options import TokenOptions, TopicOptions
 
 Model = Annotated[TopicOptions, Parameter(name="*", group=Group("Model", sort_key=0))]
 _MOST_SHOWN = 30
@@ -22,7 +22,7 @@ def topics(
     figures: Format = None,
     model: Model = TopicOptions(),
     tokens: Tokens = TokenOptions(),
-    reading: Reading = ReadOptions(),
+    reading: Reading = USUAL_READING,
 ) -> None:
     """Find what the narratives talk about, and cluster them by it.
 
