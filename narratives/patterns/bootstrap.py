@@ -1,5 +1,7 @@
 """How much the transitions' shares would vary in another study of the same size."""
 
+from collections.abc import Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +10,12 @@ from scipy import sparse
 from scipy.special import ndtr, ndtri, stdtrit
 
 from narratives.data.clusters import cluster_numbers
-from narratives.patterns.counts import indicators, row_shares
+from narratives.patterns.counts import row_shares
 
 DRAWS = 1000
 FEWEST_CASES = 8  # With fewer, narratives are drawn.
 _FEW_MOVES = 5
-_TAIL, _SEED, _AT_ONCE = 0.025, 0, 100
+_TAIL, _SEED, _AT_ONCE = 0.025, 0, 40
 
 
 class Bootstrap(NamedTuple):
@@ -36,38 +38,49 @@ class Bootstrap(NamedTuple):
         return np.take_along_axis(np.sort(values, axis=0), np.stack([inward, last - inward]), 0)
 
 
-def _units(counts: sparse.csr_array, cases: pd.Series) -> tuple[sparse.csr_array, str]:
-    """The counts of the cases or the narratives that have any, and which of the two they are."""
-    moving = np.flatnonzero(counts.sum(axis=1) > 0)
-    numbers = cluster_numbers(cases.to_numpy(object)[moving])
-    if FEWEST_CASES <= numbers.max(initial=0) + 1 < len(moving):
-        return indicators(numbers).T.tocsr() @ counts[moving], "cases"
-    return counts[moving], "narratives"
+def spaced(draws: np.ndarray) -> np.ndarray:
+    """A few evenly spaced readings of the tokens, each as (1, token)."""
+    n = min(len(draws), DRAWS // _AT_ONCE)
+    return draws[np.arange(n) * len(draws) // n, None]
 
 
-def bootstrap(counts: sparse.csr_array, cases: pd.Series, n_patterns: int) -> Bootstrap:
-    """Resample `counts`, which are (narrative, from * n_patterns + to), with any number of rows.
+def _units(moving: np.ndarray, cases: pd.Series) -> tuple[sparse.csr_array, str]:
+    """The cases or else the narratives that are `moving`, as (unit, narrative), and which."""
+    numbers, unit = cluster_numbers(cases.to_numpy(object)[moving]), "cases"
+    if not FEWEST_CASES <= numbers.max(initial=0) + 1 < len(moving):
+        numbers, unit = np.arange(len(moving)), "narratives"
+    shape = numbers.max(initial=-1) + 1, len(cases)
+    return sparse.csr_array((np.ones(len(moving)), (numbers, moving)), shape), unit
 
+
+def bootstrap(readings: Sequence[sparse.csr_array], cases: pd.Series, n_patterns: int) -> Bootstrap:
+    """Resample counts that are (narrative, from * n_patterns + to), with any number of rows.
+
+    The resamples take the `readings` in turn. Their average would hide the doubt about each token's
+    pattern, and vary less between narratives than true counts do.
     The seed is fixed, so that a fit has the same intervals whenever it is opened.
     """
-    units, unit = _units(counts, cases)
-    n, rng = units.shape[0], np.random.default_rng(_SEED)
-    by_move = units.T.tocsr()
-    shares = np.full((DRAWS, counts.shape[1] // n_patterns, n_patterns), np.nan)
+    members, unit = _units(np.flatnonzero(sum(each.sum(axis=1) for each in readings)), cases)
+    n, rng = members.shape[0], np.random.default_rng(_SEED)
+    by_move = cycle([(members @ counts).T.tocsr() for counts in readings])
+    shares = np.full((DRAWS, readings[0].shape[1] // n_patterns, n_patterns), np.nan)
     for first in range(0, DRAWS if n else 0, _AT_ONCE):
         picks = rng.integers(n, size=(n, _AT_ONCE)) * _AT_ONCE + np.arange(_AT_ONCE)
         times = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
-        drawn = (by_move @ times).T.reshape(_AT_ONCE, -1, n_patterns)
+        drawn = (next(by_move) @ times).T.reshape(_AT_ONCE, -1, n_patterns)
         shares[first : first + _AT_ONCE] = row_shares(drawn)
     return Bootstrap(shares, unit, n)
 
 
-def use_intervals(use: np.ndarray, cases: pd.Series) -> tuple[np.ndarray, str]:
+def use_intervals(
+    use: np.ndarray, readings: np.ndarray, cases: pd.Series
+) -> tuple[np.ndarray, str]:
     """The patterns' shares with their low and high ends, as (3, pattern), and what was drawn.
 
-    `use` counts tokens, as (narrative, pattern).
+    `use` counts tokens on average, as (narrative, pattern), and each of `readings` in one reading.
     """
-    drawn, totals = bootstrap(sparse.csr_array(use), cases, use.shape[1]), use.sum(axis=0)[None]
+    drawn = bootstrap([*map(sparse.csr_array, readings)], cases, use.shape[1])
+    totals = use.sum(axis=0)[None]
     return np.vstack([row_shares(totals), share_intervals(drawn, totals).to_numpy().T]), drawn.unit
 
 

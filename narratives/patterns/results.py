@@ -1,5 +1,6 @@
 """A fit with its corpus, as tables."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
@@ -16,7 +17,7 @@ from narratives.data.provenance import versions
 from narratives.errors import InputError
 from narratives.patterns.artefacts import spread_table, token_origins
 from narratives.patterns.assignment import Assignment
-from narratives.patterns.bootstrap import Bootstrap, bootstrap, share_intervals
+from narratives.patterns.bootstrap import Bootstrap, bootstrap, share_intervals, spaced
 from narratives.patterns.centrality import centrality_table, with_intervals
 from narratives.patterns.codebook import codebook_table
 from narratives.patterns.convergence import Convergence, judge, of_codes
@@ -134,7 +135,7 @@ class Results:
 
     @cached_property
     def resamples(self) -> Bootstrap:
-        return bootstrap(self.narrative_counts, self.corpus.narratives["case"], len(self.names))
+        return bootstrap(self.readings, self.corpus.narratives["case"], len(self.names))
 
     @property
     def resampled(self) -> str:
@@ -227,12 +228,23 @@ class Results:
     @cached_property
     def narrative_counts(self) -> sparse.csr_array:
         """Transitions averaged over the posterior, as (narrative, from * n_patterns + to)."""
+        return self._counted(lambda draws: [draws])[0]
+
+    @property
+    def readings(self) -> list[sparse.csr_array]:
+        """The same in each of a few plausible readings of the tokens."""
+        return self._counted(spaced)
+
+    def _counted(self, parts: Callable[[np.ndarray], Iterable[Any]]) -> list[sparse.csr_array]:
         if self.edit and not is_unchanged(self.shown_as):
             # From all the tokens, so that to leave a pattern out changes no count between others.
-            counts = regrouped_moves(self.edit.before.narrative_counts, self.shown_as)
-            return sparse.diags_array((self.lengths > 1).astype(float)).tocsr() @ counts
-        draws, n = self.assignment.draws, len(self.names)
-        return sparse_transition_counts(draws, self.lengths, n, self.follows)
+            moving = sparse.diags_array((self.lengths > 1).astype(float)).tocsr()
+            before = self.edit.before._counted(parts)
+            return [moving @ regrouped_moves(counts, self.shown_as) for counts in before]
+        return [
+            sparse_transition_counts(draws, self.lengths, len(self.names), self.follows)
+            for draws in parts(self.assignment.draws)
+        ]
 
     def counts(self, *ids: str) -> np.ndarray:
         """The transitions of some narratives, or of all, as (from, to), over the posterior."""

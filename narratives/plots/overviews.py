@@ -9,7 +9,7 @@ from narratives.comparison.outcome import LEVEL, Comparison
 from narratives.comparison.sequences import Sequences
 from narratives.comparison.styles import Styles
 from narratives.errors import InputError
-from narratives.patterns.bootstrap import use_intervals
+from narratives.patterns.bootstrap import spaced, use_intervals
 from narratives.patterns.centrality import MEASURES
 from narratives.patterns.counts import row_shares
 from narratives.patterns.distributions import change_table
@@ -75,7 +75,7 @@ class Overviews(Choosing):
         if len(edges) < len(found):
             notes[0] += f"; {len(edges)} of {len(found)} differences"
         if len(edges):
-            between = "second group less first" if two else "between the groups furthest apart"
+            between = "second group less first" if two else "between the two clearest extremes"
             points_of = "Adjusted percentage points" if is_adjusted else "Percentage points"
             notes.append(f"{points_of} of the moves out of a pattern, {between}")
         if not len(found):
@@ -104,11 +104,11 @@ class Overviews(Choosing):
     def use(self, by: By = None, *, patterns: Patterns = None, ax: Axes | None = None) -> Figure:
         """Each pattern's share of the tokens in each group, with its interval."""
         results, names, groups = self._results, self._names(patterns), self._groups(by)
-        counts = Sequences(results.assignment.draws, results.lengths, len(results.names)).use
+        draws, n = results.assignment.draws, len(results.names)
+        counts = np.array([Sequences(d, results.lengths, n).use for d in (draws, *spaced(draws))])
         cases = results.corpus.narratives["case"]
-        shares, units = zip(
-            *(use_intervals(counts[own], cases[own]) for own in groups.values()), strict=True
-        )
+        found = (use_intervals(counts[0, i], counts[1:, i], cases[i]) for i in groups.values())
+        shares, units = zip(*found, strict=True)
         drawn = " or ".join(sorted(set(units)))
         notes = [f"As observed, with 95% intervals from resampling {drawn}{self._part(names)}"]
         starred: list[int] = []

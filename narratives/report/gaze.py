@@ -106,6 +106,6 @@ def _differences(comparison: GazeComparison) -> pd.DataFrame:
     column, names = comparison.groups.column, comparison.groups.names
     sides = {"low": f"{column}: {names[0]}", "high": f"{column}: {names[-1]}"}
     if comparison.kind == "several":
-        sides = {"low_group": "Least in", "low": "Least", "high_group": "Most in", "high": "Most"}
+        sides = {"low_group": "Less in", "low": "Less", "high_group": "More in", "high": "More"}
     headings = {"What": "What", "Of": "As a share of", **sides, "p_adjusted": "Adjusted p"}
     return rows[list(headings)].rename(columns=headings)

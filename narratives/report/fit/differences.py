@@ -16,6 +16,11 @@ from narratives.report.terms import MEANINGS
 
 _QUOTED, _FURTHER_ROWS, _MOST_ROWS = 3, 2, 12
 _P, _DIFFERENCE, _INTERVAL = "Adjusted p", "Adjusted difference, in points", "Its 95% interval"
+_SIDES = {"low": "Low group", "high": "High group"}
+_EXTREME = (
+    "The group that the test puts most clearly {} the rest, when it compares like with like. "
+    "Its plain figure need not be the {}."
+)
 
 
 class Section(NamedTuple):
@@ -48,7 +53,7 @@ def section(comparison: Comparison, stem: str, say: Wording) -> Section:
 def _titles(comparison: Comparison) -> list[str]:
     """Of the two columns of figures."""
     if comparison.kind == "several":
-        return ["In the lowest", "In the highest"]
+        return ["In the low group", "In the high group"]
     column = shortened(comparison.groups.column, 40)
     return [f"{column}: {shortened(name, 40)}" for name in comparison.groups.names]
 
@@ -71,14 +76,14 @@ def _use(comparison: Comparison, rows: pd.DataFrame, say: Wording, name: str) ->
 def _shares(
     comparison: Comparison, rows: pd.DataFrame, first: dict[str, Any], of_what: str, name: str
 ) -> Markup:
-    """For several groups, a row's two shares are those of its own lowest and highest group."""
+    """For several groups, a row's two shares are those of its own low and high group."""
     several = comparison.kind == "several"
     columns: dict[str, Iterable[Any]] = dict(first)
     titles = _titles(comparison)
     cell = Markup("{}<br> <small>({} of {})</small>")
     for side, title in zip(("low", "high"), titles, strict=True):
         if several:
-            columns[f"{side.capitalize()}est group"] = rows[f"{side}_group"]
+            columns[_SIDES[side]] = rows[f"{side}_group"]
         figures = rows[[side, f"count_{side}", f"total_{side}"]].to_numpy()
         columns[f"{title}\n{of_what}"] = [
             Stated(100 * share, cell.format(percent(share), whole(count), whole(total)))
@@ -101,7 +106,7 @@ def _motifs(comparison: Comparison, rows: pd.DataFrame, say: Wording, name: str)
     cell = Markup("{}<br> <small>({} expected)</small>")
     for side, title in zip(("low", "high"), titles, strict=True):
         if several:
-            columns[f"{side.capitalize()}est group"] = rows[f"{side}_group"]
+            columns[_SIDES[side]] = rows[f"{side}_group"]
         figures = rows[[f"count_{side}", f"expected_{side}"]].to_numpy()
         columns[f"{title}\nTimes"] = [
             Stated(count, cell.format(whole(count), whole(expected))) for count, expected in figures
@@ -137,6 +142,8 @@ def _with_outcome(
         _DIFFERENCE: "The second group's percentage less the first's, after allowing for "
         f"{listed(comparison.method.adjusted)}. Where the groups differ much in those, it can be "
         "far from the plain difference, and is then a rough estimate.",
+        _SIDES["low"]: _EXTREME.format("below", "lowest"),
+        _SIDES["high"]: _EXTREME.format("above", "highest"),
         _INTERVAL: "The differences that agree with the data, allowing for all that were tested. "
         "It leaves out 0 where there is a finding.",
     }

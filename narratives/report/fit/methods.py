@@ -7,7 +7,7 @@ import numpy as np
 from ihmm import Gamma, InfiniteHMM
 from narratives.comparison.outcome import Comparison
 from narratives.data.provenance import is_simulated, versions
-from narratives.patterns.bootstrap import DRAWS
+from narratives.patterns.bootstrap import DRAWS, spaced
 from narratives.patterns.convergence import GOOD_R_HAT, STABLE
 from narratives.patterns.results import Results
 from narratives.report.fit.methods_of_tests import of_comparisons
@@ -201,11 +201,12 @@ def of_counts(results: Results) -> str:
     said = "Transitions were counted between neighbours within a narrative"
     if (n := len(results.assignment.draws)) > 1:
         said += f", in each of {n} draws, and averaged"
+    spread = f", shared among {len(spaced(results.assignment.draws))} of the draws" * (n > 1)
     return (
         f"{said}. The 95% intervals of their shares and of the centralities are percentile "
         f"intervals, widened for small samples, from a bootstrap of whole {results.resampled} "
-        f"(up to {DRAWS:,} resamples; Efron & Tibshirani, 1993). That of a rare transition also "
-        "holds the score interval (Wilson, 1927)."
+        f"(up to {DRAWS:,} resamples{spread}; Efron & Tibshirani, 1993). That of a rare transition "
+        "also holds the score interval (Wilson, 1927)."
     )
 
 

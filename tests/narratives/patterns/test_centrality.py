@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from narratives.study import fit
 
 def intervals(counts, cases):
     """`counts` are (narrative, from, to)."""
-    drawn = bootstrap(sparse.csr_array(counts.reshape(len(counts), -1)), cases, counts.shape[1])
+    drawn = bootstrap([sparse.csr_array(counts.reshape(len(counts), -1))], cases, counts.shape[1])
     return drawn, share_intervals(drawn, counts.sum(axis=0))
 
 
@@ -79,3 +80,15 @@ def test_the_centralities_of_tna_are_reproduced(shared_data):
         ours = table.set_index("name")[["out_strength", "in_strength", "betweenness"]]
         for code, *values in rows:
             assert ours.loc[code].tolist() == pytest.approx([*map(float, values)], abs=0.0005)
+
+
+def test_doubt_about_the_tokens_does_not_narrow_the_intervals(rng):
+    """The average of readings that are pure guesses is nearly the same in every narrative."""
+    rows = pd.DataFrame({"id": np.arange(2000) // 20, "code": rng.choice([*"ab"], 2000)})
+    coded = fit(rows, states="code")
+    guessed = replace(coded.assignment, draws=rng.integers(2, size=(100, 2000)))
+    sure, unsure = (
+        (table["share_high"] - table["share_low"]).mean()
+        for table in (coded.transitions, replace(coded, assignment=guessed).transitions)
+    )
+    assert unsure == pytest.approx(np.sqrt(2) * sure, rel=0.2)  # Each adds the same variance.
