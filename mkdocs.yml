@@ -112,7 +112,7 @@ nav:
       - Patterns: measurements/patterns.md
       - Inferred codes: measurements/coding.md
       - Comparisons: measurements/compare.md
-      - Styles: measurements/styles.md
+      - Intervals and styles: measurements/styles.md
       - Classification: measurements/classify.md
       - Topics: measurements/topics.md
       - Fixations: measurements/fixations.md

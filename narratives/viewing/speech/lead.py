@@ -68,7 +68,8 @@ def measure_lead(groups: Sequence[Group], best: int, rng: Generator) -> Lead | N
             "high": high,
         }
     )
-    ends = np.quantile(leads[1:], [0.025, 0.975])
+    # No resample shows the error of putting both clocks on a grid of steps.
+    ends = np.quantile(leads[1:], [0.025, 0.975]) + np.array([-STEP, STEP]) / 2
     return Lead(float(leads[0]), float(ends[0]), float(ends[1]), curve[totals[0, 2] > 0].round(4))
 
 

@@ -61,6 +61,7 @@ def remarks(made):
 def test_the_planted_lead_and_pairs_are_found_and_no_others(made, remarks):
     found = aligned(made, remarks)
     assert found["lead"] == pytest.approx(0.8, abs=0.1)
+    assert found["low"] < 0.8 < found["high"]
     pairs = found["alignment"].query("p_adjusted <= 0.05")
     assert set(zip(pairs["item"], pairs["name"], strict=True)) == {(p, p) for p in made.parts}
     assert set(found["alignment"]["lead"]) == {found["lead"]}
