@@ -4,7 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.ensemble import RandomForestClassifier
+from sklearn import config_context
+from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.sparsefuncs import mean_variance_axis
 
 N_TREES = 300
@@ -38,16 +39,16 @@ class Forest(NamedTuple):
         spreads = np.sqrt(mean_variance_axis(X, axis=0)[1])
         relation = X.T @ (y - y.mean()) / np.where(spreads > 1e-9, spreads, np.inf)
         screened = np.sort(np.argsort(-abs(relation), kind="stable")[:N_SCREENED])
-        forest = RandomForestClassifier(N_TREES, min_samples_leaf=SMALLEST_LEAF, random_state=seed)
-        forest.fit(X[:, screened].toarray(), y)
+        trees = grow(X[:, screened].astype(np.float32).toarray("F"), y, seed)
+        falls = np.sum([tree.tree_.compute_feature_importances() for tree in trees], axis=0)
         importances = np.zeros(X.shape[1])
-        importances[screened] = forest.feature_importances_
-        return cls.of(forest, screened), np.copysign(importances, relation)
+        importances[screened] = falls / (falls.sum() or 1)
+        return cls.of(trees, screened), np.copysign(importances, relation)
 
     @classmethod
-    def of(cls, forest: RandomForestClassifier, screened: np.ndarray) -> Self:
-        """The arrays of a forest that was fitted on the columns `screened`."""
-        trees = [estimator.tree_ for estimator in forest.estimators_]
+    def of(cls, grown: list[DecisionTreeRegressor], screened: np.ndarray) -> Self:
+        """The arrays of trees that were fitted on the columns `screened`."""
+        trees = [estimator.tree_ for estimator in grown]
         sizes = [tree.node_count for tree in trees]
         roots = np.cumsum([0, *sizes[:-1]])
         left, right, columns, thresholds, values = (
@@ -55,10 +56,8 @@ class Forest(NamedTuple):
             for name in ("children_left", "children_right", "feature", "threshold", "value")
         )
         left, right = (np.where(c < 0, -1, c + np.repeat(roots, sizes)) for c in (left, right))
-        chances = values[:, 0, 1] / values[:, 0].sum(axis=1)
-        return cls(
-            screened, roots, left, right, columns, thresholds, np.where(left < 0, chances, 0)
-        )
+        chances = np.where(left < 0, values[:, 0, 0], 0)
+        return cls(screened, roots, left, right, columns, thresholds, chances)
 
     def predict(self, X: sparse.csr_matrix) -> np.ndarray:
         """The probability of the high class."""
@@ -74,3 +73,17 @@ class Forest(NamedTuple):
             goes_left = values[moving.nonzero()[0], self.columns[at]] <= self.thresholds[at]
             nodes[moving] = np.where(goes_left, self.left[at], self.right[at])
         return self.chances[nodes].mean(axis=1)
+
+
+def grow(X: np.ndarray, y: np.ndarray, seed: int) -> list[DecisionTreeRegressor]:
+    """Breiman's trees, for `X` of float32. On labels of 0 and 1, squared error is Gini's impurity.
+
+    At a study's size, `RandomForestClassifier` spends most of its time on checks, in one thread.
+    """
+    state, trees, y = np.random.RandomState(seed), [], y.astype(float)
+    settings = {"max_features": "sqrt", "min_samples_leaf": SMALLEST_LEAF, "random_state": state}
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        for _ in range(N_TREES):
+            times = np.bincount(state.randint(len(y), size=len(y)), minlength=len(y)).astype(float)
+            trees.append(DecisionTreeRegressor(**settings).fit(X, y, times, check_input=False))
+    return trees

@@ -4,6 +4,7 @@ from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 
+from narratives.classify import forest
 from narratives.classify.forest import Forest
 from narratives.classify.lasso import Lasso
 
@@ -11,10 +12,21 @@ from narratives.classify.lasso import Lasso
 def test_a_forest_as_arrays_predicts_as_scikit_learn_does(rng):
     X = rng.normal(size=(300, 8)).round(1) * (rng.random((300, 8)) < 0.6)
     y, screened = X[:, 1] + rng.normal(size=300) > 0, np.array([1, 4, 6])
-    peer = RandomForestClassifier(15, min_samples_leaf=3, random_state=0)
-    peer.fit(X[:200, screened], y[:200])
-    ours = Forest.of(peer, screened).predict(sparse.csr_matrix(X))
-    np.testing.assert_allclose(ours, peer.predict_proba(X[:, screened])[:, 1])
+    trees = forest.grow(X[:200, screened].astype(np.float32), y[:200], 0)
+    ours = Forest.of(trees, screened).predict(sparse.csr_matrix(X))
+    np.testing.assert_allclose(ours, np.mean([tree.predict(X[:, screened]) for tree in trees], 0))
+
+
+def test_the_forest_differs_from_scikit_learns_no_more_than_another_seed_does(rng, monkeypatch):
+    monkeypatch.setattr(forest, "N_TREES", 200)
+    X = rng.normal(size=(400, 16))
+    y = (X[:, 1] * X[:, 2] + X[:, 3] + rng.normal(size=400) > 0).astype(int)
+    fitted, weights = Forest.fit(sparse.csr_matrix(X[:200]), y[:200], None, None, 0)
+    peers = [RandomForestClassifier(200, min_samples_leaf=3, random_state=seed) for seed in (1, 2)]
+    first, second = (peer.fit(X[:200], y[:200]).predict_proba(X[200:])[:, 1] for peer in peers)
+    ours = fitted.predict(sparse.csr_matrix(X[200:]))
+    assert np.abs(ours - first).mean() < 1.3 * np.abs(second - first).mean()
+    assert abs(weights) == pytest.approx(peers[0].feature_importances_, abs=0.025)
 
 
 @pytest.mark.parametrize("model", [Lasso, Forest])
