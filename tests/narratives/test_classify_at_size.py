@@ -53,7 +53,7 @@ def test_random_labels_score_as_chance():
 
 # Straight after the test above, so that the same worker runs it and has the shuffle already.
 def test_the_intervals_of_one_shuffle_hold_chance_allowing_for_their_number():
-    """The forest on tfidf scores .424 here, which a plain bootstrap puts far below chance."""
+    """A plain bootstrap can put a forest far from chance, as the folds share their training."""
     scores, freedom = shuffled_scores(1), ordered_study(1)["case"].nunique() - 1
     errors = (logit(scores["auc_high"]) - logit(scores["auc"])) / stats.t.isf(0.025, freedom)
     assert (abs(logit(scores["auc"])) <= stats.t.isf(0.025 / len(scores), freedom) * errors).all()
