@@ -111,4 +111,6 @@ def _beyond_words(scores: pd.DataFrame, features: str, what: str) -> Finding:
         f"{interval(row, 'difference')} with the {row['classifier']}" for _, row in rows.iterrows()
     ]
     text = f"{answer}: the AUC of {features} less that of tfidf is {' and '.join(gains)}."
+    if gain == "none" and (rows["difference_low"] > 0).any():
+        text += " That gain does not lift the AUC clearly above chance."
     return Finding(text, gain == "clear")

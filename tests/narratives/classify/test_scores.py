@@ -122,6 +122,7 @@ def test_differences_are_paired_and_within_a_classifier(rng):
         ({"tfidf": 1, "tfidf_ihmm": 1, "length": 0}, "no clear sign", [1, 0]),
         ({"tfidf": 1, "tfidf_ihmm": (1, 2)}, "one classifier only", [1, 0]),
         ({"tfidf": -1, "tfidf_ihmm": 0, "length": -1}, "not clearly better than chance", [0, 0]),
+        ({"tfidf": -1, "tfidf_ihmm": 0}, "That gain does not lift the AUC", [0, 0]),
         ({"tfidf": 0, "tfidf_ihmm": 1, "length": 1}, "does not clearly beat", [0, 0]),
         ({"tfidf": 2, "speaker": 1}, "`group='speaker'`", [1, 0]),
         ({"ihmm": 1, "fitted": "once, on all narratives"}, "may be too high", [1, 0]),
