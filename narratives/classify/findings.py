@@ -11,7 +11,7 @@ from narratives.messages import option
 # Fixed beforehand, so that an answer is not the best of many tries.
 WITH_PATTERNS, WITH_MEASURES = "tfidf+ihmm", "tfidf+measures"
 
-Gain = Literal["clear", "as a baseline", "one classifier", "none"]
+Gain = Literal["clear", "as a baseline", "one classifier", "not above chance", "none"]
 
 
 class Finding(NamedTuple):
@@ -67,10 +67,13 @@ def speaker_tells(scores: pd.DataFrame) -> bool:
 
 def gain_over_words(rows: pd.DataFrame) -> Gain:
     """How firmly one feature set's rows beat the words, chance and the baselines."""
-    helped = (rows["difference_low"] > 0) & (rows["auc_low"] > 0.5)
+    gained = rows["difference_low"] > 0
+    helped = gained & (rows["auc_low"] > 0.5)
     if helped.all():
         return "as a baseline" if (rows["over_baseline_low"] <= 0).any() else "clear"
-    return "one classifier" if helped.any() else "none"
+    if helped.any():
+        return "one classifier"
+    return "not above chance" if gained.any() else "none"
 
 
 def interval(row: pd.Series, name: str) -> str:
@@ -105,12 +108,11 @@ def _beyond_words(scores: pd.DataFrame, features: str, what: str) -> Finding:
         "clear": adds,
         "as a baseline": f"{adds}, but perhaps only what a baseline already tells",
         "one classifier": f"{adds} for one classifier only, which is weak evidence",
-        "none": f"There is no clear sign that {what} add to the words",
-    }[gain := gain_over_words(rows)]
+    }.get(gain := gain_over_words(rows), f"There is no clear sign that {what} add to the words")
     gains = [
         f"{interval(row, 'difference')} with the {row['classifier']}" for _, row in rows.iterrows()
     ]
     text = f"{answer}: the AUC of {features} less that of tfidf is {' and '.join(gains)}."
-    if gain == "none" and (rows["difference_low"] > 0).any():
+    if gain == "not above chance":
         text += " That gain does not lift the AUC clearly above chance."
     return Finding(text, gain == "clear")

@@ -106,10 +106,10 @@ def _gain(result: Evaluation, say: Wording, features: str) -> tuple[str, str]:
         return "This was not tested.", f"That takes a run that tries {needed}."
     reason = f"Adding {added} changed the share of pairs that were right by {_changes(rows)}."
     gain = gain_over_words(rows)
-    if gain == "none":
+    if gain in ("none", "not above chance"):
         if (rows["difference_high"] < 0).all():
             return "No, the predictions got worse.", reason
-        if (rows["difference_low"] > 0).any():
+        if gain == "not above chance":
             reason += " But the gain did not lift the score clearly above guessing."
         return "There is no clear sign of it.", reason
     doubts = {
